@@ -107,8 +107,9 @@ pub(crate) fn map_parallel_ordered<T, S: Default, R: Send>(
         }
         Some(())
     };
-    let run_worker = |scratch: &mut S| {
-        let run_tasks = AssertUnwindSafe(|| while run_next_task(scratch).is_some() {});
+    let run_worker = |_| {
+        let mut scratch = S::default();
+        let run_tasks = AssertUnwindSafe(|| while run_next_task(&mut scratch).is_some() {});
         if let Err(payload) = panic::catch_unwind(run_tasks) {
             // The task will never complete, so the workers that wait for it must stop.
             let mut buffer = buffer.lock().unwrap_or_else(PoisonError::into_inner);
@@ -123,17 +124,21 @@ pub(crate) fn map_parallel_ordered<T, S: Default, R: Send>(
     let mut scratch = S::default();
     while run_next_task(&mut scratch).is_some() {
         if start.elapsed() > MULTITHREAD_THRESHOLD && lock_buffer().outcome.is_none() {
-            thread::scope(|scope| {
-                for _ in 1..control.get_thread_count() {
-                    // If spawning fails, the remaining threads run all the tasks.
-                    let _ = thread::Builder::new()
-                        .spawn_scoped(scope, || run_worker(&mut S::default()));
-                }
-                run_worker(&mut scratch);
-            });
+            run_on_threads(control.get_thread_count(), &run_worker);
         }
     }
     lock_buffer().outcome.unwrap_or(Ok(()))
+}
+
+/// Calls `run_worker` with each index below `thread_count` on its own thread, and waits for them all.
+/// Index 0 runs on the calling thread. An index whose thread cannot be spawned is skipped.
+pub(super) fn run_on_threads(thread_count: usize, run_worker: &(dyn Fn(usize) + Sync)) {
+    thread::scope(|scope| {
+        for index in 1..thread_count {
+            let _ = thread::Builder::new().spawn_scoped(scope, move || run_worker(index));
+        }
+        run_worker(0);
+    });
 }
 
 #[cfg(test)]

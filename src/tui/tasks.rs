@@ -6,11 +6,8 @@ use std::{
     collections::HashMap,
     num::NonZeroUsize,
     rc::{Rc, Weak},
-    sync::{
-        Arc, Mutex,
-        mpsc::{self, Receiver},
-    },
-    thread,
+    sync::{Arc, Mutex},
+    thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
 
@@ -23,6 +20,8 @@ const CANCEL_POLL_INTERVAL: Duration = Duration::from_millis(5);
 const PUBLISH_INTERVAL: Duration = Duration::from_millis(40);
 
 type WakeFn = Arc<dyn Fn() + Send + Sync>;
+/// Holds one value, which either thread may take or replace.
+type Slot<T> = Arc<Mutex<Option<T>>>;
 type TaskFn<T> = Box<dyn FnOnce(&TaskContext<T>) -> Result<T, Canceled> + Send>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,11 +86,11 @@ impl TaskSpawner {
         T: Send + 'static,
         F: FnOnce(&TaskContext<T>) -> Result<T, Canceled> + Send + 'static,
     {
-        let (sender, updates) = mpsc::channel();
+        let newest_update = Slot::default();
         let control = Control::new(self.thread_count);
         let context = TaskContext {
             control: control.clone(),
-            sender,
+            newest_update: Arc::clone(&newest_update),
             wake: Arc::clone(&self.wake),
             last_publish_time: Mutex::new(Instant::now()),
         };
@@ -102,17 +101,17 @@ impl TaskSpawner {
             let mut locks = self.call_site_locks.borrow_mut();
             Arc::clone(locks.entry(TypeId::of::<F>()).or_default())
         };
-        let pending_fn: Arc<Mutex<Option<TaskFn<T>>>> =
-            Arc::new(Mutex::new(Some(Box::new(task_fn))));
+        let pending_fn: Slot<TaskFn<T>> = Arc::new(Mutex::new(Some(Box::new(task_fn))));
         let shared_fn = Arc::clone(&pending_fn);
-        thread::spawn(move || {
+        // The box makes all tasks share one instantiation of `thread::spawn`.
+        let run_task: Box<dyn FnOnce() + Send> = Box::new(move || {
             increase_niceness(TASK_NICENESS);
             let _guard = call_site_lock.lock();
             if let Scheduling::Debounced(delay) = scheduling {
                 context.lower_priority();
                 context.sleep_unless_canceled(delay);
             }
-            if let Some(task_fn) = take_pending_fn(&shared_fn)
+            if let Some(task_fn) = take_value(&shared_fn)
                 && let Ok(result) = task_fn(&context)
             {
                 context.send_update(TaskUpdate::Done(result));
@@ -125,7 +124,8 @@ impl TaskSpawner {
         start_times.extend(foreground_token.as_ref().map(Rc::downgrade));
         TaskHandle {
             control,
-            updates,
+            thread: Some(thread::spawn(run_task)),
+            newest_update,
             pending_fn,
             start_time: self.now,
             foreground_token,
@@ -133,7 +133,7 @@ impl TaskSpawner {
     }
 }
 
-fn take_pending_fn<T>(slot: &Mutex<Option<TaskFn<T>>>) -> Option<TaskFn<T>> {
+fn take_value<T>(slot: &Slot<T>) -> Option<T> {
     slot.lock().ok()?.take()
 }
 
@@ -153,7 +153,7 @@ pub(super) enum TaskUpdate<T> {
 /// The task thread's side of a task.
 pub(super) struct TaskContext<T> {
     pub control: Control,
-    sender: mpsc::Sender<TaskUpdate<T>>,
+    newest_update: Slot<TaskUpdate<T>>,
     wake: WakeFn,
     last_publish_time: Mutex<Instant>,
 }
@@ -186,7 +186,10 @@ impl<T> TaskContext<T> {
     }
 
     fn send_update(&self, update: TaskUpdate<T>) {
-        if self.sender.send(update).is_ok() {
+        if let Ok(mut newest_update) = self.newest_update.lock() {
+            *newest_update = Some(update);
+        }
+        if self.control.check_canceled().is_ok() {
             (self.wake)();
         }
     }
@@ -195,9 +198,10 @@ impl<T> TaskContext<T> {
 /// The event loop's side of a task. Dropping it cancels the task.
 pub(super) struct TaskHandle<T> {
     control: Control,
-    updates: Receiver<TaskUpdate<T>>,
+    thread: Option<JoinHandle<()>>,
+    newest_update: Slot<TaskUpdate<T>>,
     /// The closure until its thread starts it, so that canceling frees its captured grid at once.
-    pending_fn: Arc<Mutex<Option<TaskFn<T>>>>,
+    pending_fn: Slot<TaskFn<T>>,
     pub start_time: Instant,
     /// Keeps the task's entry in [`TaskSpawner::foreground_start_times`] alive.
     foreground_token: Option<Rc<Instant>>,
@@ -206,7 +210,7 @@ pub(super) struct TaskHandle<T> {
 impl<T> TaskHandle<T> {
     /// Returns the newest update since the last call, without blocking.
     pub fn poll_update(&mut self) -> Option<TaskUpdate<T>> {
-        let update = self.updates.try_iter().last()?;
+        let update = take_value(&self.newest_update)?;
         if matches!(update, TaskUpdate::Done(_)) {
             self.foreground_token = None;
         }
@@ -221,11 +225,9 @@ impl<T> TaskHandle<T> {
     }
 
     /// Blocks until the task ends; only for a process that is exiting. `None` if the task panicked.
-    pub fn wait_for_result(self) -> Option<T> {
-        self.updates.iter().find_map(|update| match update {
-            TaskUpdate::Done(result) => Some(result),
-            TaskUpdate::Partial(_) => None,
-        })
+    pub fn wait_for_result(mut self) -> Option<T> {
+        self.thread.take()?.join().ok()?;
+        self.poll_result()
     }
 
     pub fn get_progress(&self) -> u64 {
@@ -236,7 +238,7 @@ impl<T> TaskHandle<T> {
 impl<T> Drop for TaskHandle<T> {
     fn drop(&mut self) {
         self.control.request_cancel();
-        take_pending_fn(&self.pending_fn);
+        take_value(&self.pending_fn);
     }
 }
 

@@ -15,7 +15,7 @@ use super::{
     upper_bound::compute_counting_bound, worker::SearchWorker,
 };
 use crate::{
-    engine::{Canceled, Control, Number},
+    engine::{Canceled, Control, Number, parallel::run_on_threads},
     grid::{Digit, Grid, Region, Rules, SizeError},
 };
 
@@ -127,14 +127,8 @@ impl Optimizer {
     /// Searches until one of `limits` is met, `control` is canceled or the best grid is proved
     /// optimal, and returns that grid.
     pub fn run(&self, limits: Limits, seed: u64, control: &Control) -> ScoredGrid {
-        thread::scope(|scope| {
-            let run_worker =
-                |index: usize| SearchWorker::new(self, limits, seed, index, control).run_search();
-            for index in 1..control.get_thread_count() {
-                // If spawning fails, the search continues with fewer threads.
-                let _ = thread::Builder::new().spawn_scoped(scope, move || run_worker(index));
-            }
-            run_worker(0);
+        run_on_threads(control.get_thread_count(), &|index| {
+            SearchWorker::new(self, limits, seed, index, control).run_search();
         });
         self.get_status().best
     }

@@ -164,14 +164,12 @@ impl SearchState for LocalSearch {
     }
 }
 
-// `multiversion` compiles an AVX2 copy of each function below, with the coverage code inlined into it.
-// It does not support methods.
-
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 fn replace_digit(coverage: &mut Coverage, cell: usize, digit: Digit) {
     coverage.remove_digit(cell);
     coverage.insert_digit(cell, digit);
 }
+
+// `multiversion` compiles an AVX2 copy of each function below. It does not support methods.
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 fn count_missing_without(coverage: &mut Coverage, cell: usize) -> usize {

@@ -17,6 +17,8 @@ mod table;
 
 use std::sync::Arc;
 
+use multiversion::multiversion;
+
 use self::{
     affix::{Affix, AffixSet, EMPTY_AFFIX},
     bit_matrix::MATRIX_SIDE,
@@ -131,42 +133,14 @@ impl Coverage {
     }
 
     /// Subtracts every walk through `cell` from the counts. At most one cell may be removed at a time.
-    #[inline(always)]
     pub fn remove_digit(&mut self, cell: usize) {
-        let digit = self.digits[cell].index();
-        for occurrence in &self.walk_index.occurrences[cell] {
-            let state = &mut self.walk_states[occurrence.walk_id as usize];
-            let affixes = occurrence
-                .end_cells
-                .map(|end| self.affixes[usize::from(end)]);
-            self.table.update_counts::<false>(state.infix, affixes);
-            let [forward, backward] = occurrence
-                .positional_weights
-                .map(|weight| weight * digit as u32);
-            *state = InteriorWalkState {
-                infix: [state.infix[0] - forward, state.infix[1] - backward],
-                is_removed: true,
-            };
-        }
-        self.update_neighbor_affixes::<false>(cell, digit);
+        subtract_walks(self, cell);
     }
 
     /// Sets the removed `cell` to `digit`, and adds every walk through it to the counts.
-    #[inline(always)]
     pub fn insert_digit(&mut self, cell: usize, digit: Digit) {
         self.digits[cell] = digit;
-        self.update_neighbor_affixes::<true>(cell, digit.index());
-        for occurrence in &self.walk_index.occurrences[cell] {
-            let state = &mut self.walk_states[occurrence.walk_id as usize];
-            *state = InteriorWalkState {
-                infix: add_digit(state.infix, occurrence.positional_weights, digit.index()),
-                is_removed: false,
-            };
-            let affixes = occurrence
-                .end_cells
-                .map(|end| self.affixes[usize::from(end)]);
-            self.table.update_counts::<true>(state.infix, affixes);
-        }
+        add_walks(self, cell);
     }
 
     /// Adds or subtracts every affix that uses `digit` in `cell`: the digit itself, the two-digit prefix that
@@ -224,6 +198,45 @@ impl Coverage {
         } else {
             AffixSet::from_affix(digit)
         }
+    }
+}
+
+// `multiversion` compiles an AVX2 copy of each function below. It does not support methods.
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+fn subtract_walks(coverage: &mut Coverage, cell: usize) {
+    let digit = coverage.digits[cell].index();
+    for occurrence in &coverage.walk_index.occurrences[cell] {
+        let state = &mut coverage.walk_states[occurrence.walk_id as usize];
+        let affixes = occurrence
+            .end_cells
+            .map(|end| coverage.affixes[usize::from(end)]);
+        coverage.table.update_counts::<false>(state.infix, affixes);
+        let [forward, backward] = occurrence
+            .positional_weights
+            .map(|weight| weight * digit as u32);
+        *state = InteriorWalkState {
+            infix: [state.infix[0] - forward, state.infix[1] - backward],
+            is_removed: true,
+        };
+    }
+    coverage.update_neighbor_affixes::<false>(cell, digit);
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+fn add_walks(coverage: &mut Coverage, cell: usize) {
+    let digit = coverage.digits[cell].index();
+    coverage.update_neighbor_affixes::<true>(cell, digit);
+    for occurrence in &coverage.walk_index.occurrences[cell] {
+        let state = &mut coverage.walk_states[occurrence.walk_id as usize];
+        *state = InteriorWalkState {
+            infix: add_digit(state.infix, occurrence.positional_weights, digit),
+            is_removed: false,
+        };
+        let affixes = occurrence
+            .end_cells
+            .map(|end| coverage.affixes[usize::from(end)]);
+        coverage.table.update_counts::<true>(state.infix, affixes);
     }
 }
 

@@ -18,14 +18,13 @@ use std::{
         OnceLock,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
-    thread,
     time::Instant,
 };
 
 use self::{graph::CellGraph, plan::Plan, search::ClassSearch};
 use super::{MAX_CELLS, ScoredGrid, is_expired, requirements::Requirements};
 use crate::{
-    engine::{Canceled, Control, Number},
+    engine::{Canceled, Control, Number, parallel::run_on_threads},
     grid::{Grid, Rules, Size},
 };
 
@@ -140,13 +139,8 @@ struct SearchProblem<'a> {
 impl SearchProblem<'_> {
     fn run_threads<const WORDS: usize>(&self) {
         let graph = CellGraph::<WORDS>::new(self.size, self.rules);
-        let run_search = || ClassSearch::run_search(self, &graph);
-        thread::scope(|scope| {
-            for _ in 1..self.control.get_thread_count() {
-                // If spawning fails, the remaining threads claim all the subtrees.
-                let _ = thread::Builder::new().spawn_scoped(scope, run_search);
-            }
-            run_search();
+        run_on_threads(self.control.get_thread_count(), &|_| {
+            ClassSearch::run_search(self, &graph);
         });
     }
 
