@@ -24,6 +24,7 @@
 
 pub mod catalog;
 pub mod engine;
+mod escape;
 pub mod grid;
 mod report;
 

@@ -26,7 +26,7 @@ use self::{
         solve, stats, suite, tutor,
     },
 };
-use crate::grid::text::escape_control_characters;
+use crate::escape::escape_control_characters;
 
 const USAGE: &str = "digitwalk [OPTIONS] [FILE]\n       digitwalk [RULES] <COMMAND>";
 

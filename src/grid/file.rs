@@ -2,6 +2,8 @@
 
 use std::{borrow::Cow, io};
 
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
 use super::{
     Grid, Rules, Size, SizeError,
     text::{self, ParseError, ParseErrorKind, ParsedGrid},
@@ -103,7 +105,7 @@ impl Contents {
         self.check_is_text()?;
         let original = self.decode_text();
         if self.encode_text(&original) != *self {
-            return Err(PatchError::new("it is not valid UTF-16"));
+            return Err(PatchError("it is not valid UTF-16".into()));
         }
         let patched = text::patch_text(&original, size, grid, rules)?;
         Ok(PatchedContents {
@@ -125,10 +127,9 @@ impl Contents {
         let compression = COMPRESSION_SIGNATURES
             .iter()
             .find(|(signature, _)| self.0.starts_with(signature));
-        let is_utf16 = matches!(self.0[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
         if let Some(&(_, format)) = compression {
             Err(ParseErrorKind::Compressed { format }.into_unlocated_error())
-        } else if !is_utf16
+        } else if Encoding::for_bom(&self.0).is_none()
             && !self.0.is_ascii()
             && self.0.utf8_chunks().nth(MAX_INVALID_SEQUENCES).is_some()
         {
@@ -140,22 +141,22 @@ impl Contents {
 
     /// Returns the text without its byte-order mark. Invalid sequences become U+FFFD.
     pub(crate) fn decode_text(&self) -> Cow<'_, str> {
-        match self.0.as_slice() {
-            [0xff, 0xfe, bytes @ ..] => String::from_utf16le_lossy(bytes).into(),
-            [0xfe, 0xff, bytes @ ..] => String::from_utf16be_lossy(bytes).into(),
-            [0xef, 0xbb, 0xbf, bytes @ ..] | bytes => String::from_utf8_lossy(bytes),
-        }
+        UTF_8.decode(&self.0).0
     }
 
     /// Encodes `text` with the same encoding and byte-order mark as `self`.
     fn encode_text(&self, text: &str) -> Self {
-        let code_units = [0xfeff].into_iter().chain(text.encode_utf16());
-        Self(match self.0.as_slice() {
-            [0xff, 0xfe, ..] => code_units.flat_map(u16::to_le_bytes).collect(),
-            [0xfe, 0xff, ..] => code_units.flat_map(u16::to_be_bytes).collect(),
-            [0xef, 0xbb, 0xbf, ..] => restore_invalid_bytes(&format!("\u{feff}{text}"), &self.0),
-            _ => restore_invalid_bytes(text, &self.0),
-        })
+        let (encoding, mark_length) = Encoding::for_bom(&self.0).unwrap_or((UTF_8, 0));
+        let mut bytes = self.0[..mark_length].to_vec();
+        // encoding_rs has no encoder for UTF-16.
+        if encoding == UTF_16LE {
+            bytes.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
+        } else if encoding == UTF_16BE {
+            bytes.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
+        } else {
+            bytes.extend(restore_invalid_bytes(text, &self.0));
+        }
+        Self(bytes)
     }
 }
 

@@ -7,6 +7,7 @@ mod digit;
 pub mod examples;
 pub mod file;
 mod from_rows;
+mod json;
 mod random;
 mod region;
 mod rules;

@@ -11,7 +11,8 @@ use crate::{
         Wrap,
     },
     engine::{Board, Number},
-    grid::{Grid, Moves, Rule, Rules, get_cell_char, text::escape_control_characters},
+    escape::{escape_control_characters, format_excerpt},
+    grid::{Grid, Moves, Rule, Rules, get_cell_char},
 };
 
 const MAX_PRINTED_SIDE: usize = 16;
@@ -197,14 +198,6 @@ fn format_stderr(stderr_tail: &str) -> Vec<String> {
     }
     lines.reverse();
     lines
-}
-
-/// Escapes the first `max_length` characters of `text`.
-fn format_excerpt(text: &str, max_length: usize) -> String {
-    match text.char_indices().nth(max_length) {
-        Some((end, _)) => escape_control_characters(&text[..end]) + "...",
-        None => escape_control_characters(text),
-    }
 }
 
 /// The file is in the contest's format and has no rules line, so the command repeats the rule flags.

@@ -19,14 +19,6 @@ fn serialize_seed<S: Serializer>(seed: &u64, serializer: S) -> Result<S::Ok, S::
     serializer.collect_str(seed)
 }
 
-/// Returns the value of `--moves`.
-const fn get_moves_name(moves: Moves) -> &'static str {
-    match moves {
-        Moves::Orthogonal => "orthogonal",
-        Moves::King => "king",
-    }
-}
-
 /// One line of `solve --json`.
 #[derive(Serialize)]
 pub struct SolveReport<'a> {
@@ -112,7 +104,7 @@ pub struct MissingReport {
 pub struct RecordReport {
     rows: usize,
     columns: usize,
-    moves: &'static str,
+    moves: Moves,
     stay: bool,
     from_zero: bool,
     /// `null` if there is no record.
@@ -128,7 +120,7 @@ impl RecordReport {
         Self {
             rows: size.rows(),
             columns: size.columns(),
-            moves: get_moves_name(rules.moves),
+            moves: rules.moves,
             stay: rules.stay,
             from_zero: rules.from_zero,
             answer: record.map(|record| record.example.answer),
@@ -144,7 +136,7 @@ impl RecordReport {
 pub struct GridReport {
     rows: usize,
     columns: usize,
-    moves: &'static str,
+    moves: Moves,
     stay: bool,
     from_zero: bool,
     #[serde(serialize_with = "serialize_seed")]
@@ -160,7 +152,7 @@ impl GridReport {
         Self {
             rows: grid.size().rows(),
             columns: grid.size().columns(),
-            moves: get_moves_name(rules.moves),
+            moves: rules.moves,
             stay: rules.stay,
             from_zero: rules.from_zero,
             seed,

@@ -4,7 +4,11 @@ use std::{num::NonZeroUsize, sync::Arc};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::grid::{Grid, Rules, Size, file::Contents, text};
+use crate::grid::{
+    Grid, Rules, Size,
+    file::Contents,
+    text::{ParsedGrid, SizeSource},
+};
 
 /// A grid and the rules to solve it under.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,7 +56,7 @@ impl LoadedPuzzles {
         let override_warning = parsed_grids
             .iter()
             .find_map(|parsed| Rules::format_override_warning(options.rule_flags, parsed.rules));
-        let warnings = [text::format_size_report(&parsed_grids), override_warning];
+        let warnings = [format_size_report(&parsed_grids), override_warning];
         let puzzles = parsed_grids.into_iter().map(|parsed| Puzzle {
             grid: Arc::new(parsed.grid),
             rules: match (parsed.rules, options.fallback_rules) {
@@ -78,4 +82,34 @@ impl LoadedPuzzles {
             result.with_context(|| format!("grid {}", index + 1))
         }
     }
+}
+
+/// Returns one line that states the sizes of `grids`, or `None` if every size is certain.
+pub fn format_size_report(grids: &[ParsedGrid]) -> Option<String> {
+    const MAX_LISTED_SIZES: usize = 4;
+    let is_inferred = |parsed: &ParsedGrid| parsed.size_source == SizeSource::Inferred;
+    if !grids.iter().any(is_inferred) {
+        return None;
+    }
+    let mut size_counts: Vec<(Size, usize)> = Vec::new();
+    let mut unlisted_count = 0;
+    for size in grids.iter().map(|parsed| parsed.grid.size()) {
+        if let Some((_, count)) = size_counts.iter_mut().find(|(listed, _)| *listed == size) {
+            *count += 1;
+        } else if size_counts.len() < MAX_LISTED_SIZES {
+            size_counts.push((size, 1));
+        } else {
+            unlisted_count += 1;
+        }
+    }
+    let mut clauses = Vec::new();
+    for (size, count) in size_counts {
+        let noun = if count == 1 { "grid" } else { "grids" };
+        clauses.push(format!("{count} {noun} of {size}"));
+    }
+    if unlisted_count > 0 {
+        clauses.push(format!("{unlisted_count} more"));
+    }
+    let sizes = clauses.join(", ");
+    Some(format!("read {sizes}; --size confirms or corrects this"))
 }

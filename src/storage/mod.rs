@@ -27,7 +27,7 @@ mod temp_file;
 mod tutorial_progress;
 
 pub use existing_file::{ExistingFile, LockedFile, WriteKind};
-pub use load::{LoadOptions, LoadedPuzzles, Puzzle};
+pub use load::{LoadOptions, LoadedPuzzles, Puzzle, format_size_report};
 pub use overwrite::{PendingWrite, RulesLine, SourceFile, WriteReceipt};
 pub use paths::{canonicalize_path, format_path, get_state_directory, is_stream_path};
 pub use recent_files::{add_recent_file, read_recent_files};

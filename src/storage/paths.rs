@@ -7,7 +7,7 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
-use crate::grid::text::escape_control_characters;
+use crate::escape::escape_control_characters;
 
 /// The limit at which Linux reports a symbolic link loop.
 const MAX_SYMLINK_DEPTH: usize = 40;

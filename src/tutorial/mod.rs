@@ -12,8 +12,10 @@ pub use self::goal::{Attempt, Goal, Verdict};
 use crate::{
     catalog::iter_examples,
     engine::{Board, MAX_NUMBER, Number},
-    grid::text::{self, escape_control_characters},
+    escape::escape_control_characters,
+    grid::text,
     storage::Puzzle,
+    storage::format_size_report,
 };
 
 /// An attempt is checked on every key, on the thread that draws the screen.
@@ -176,7 +178,7 @@ fn find_example(name: &str) -> Result<Puzzle> {
 
 fn parse_puzzle(grid_text: &str) -> Result<Puzzle> {
     let grids = text::read(grid_text, None)?;
-    if let Some(report) = text::format_size_report(&grids) {
+    if let Some(report) = format_size_report(&grids) {
         bail!("the size is not certain, so start with a line `ROWS COLUMNS` ({report})");
     }
     let Ok([parsed]) = <[_; 1]>::try_from(grids) else {

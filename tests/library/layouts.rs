@@ -6,6 +6,7 @@ use digitwalk::grid::{
     file::Contents,
     text::{self, Format},
 };
+use digitwalk::storage::format_size_report;
 use proptest::{
     prelude::*,
     sample::{Index, select},
@@ -143,7 +144,7 @@ proptest! {
         if let Ok(found) = text::read(&text, None) {
             let whole = found.iter().filter(|found| found.grid.size().get_cell_count() == rows * columns);
             let is_complete = (found.len(), whole.count()) == (grids.len(), grids.len());
-            prop_assert!(is_complete || text::format_size_report(&found).is_some(), "{}", text);
+            prop_assert!(is_complete || format_size_report(&found).is_some(), "{}", text);
         }
     }
 }
@@ -210,7 +211,7 @@ proptest! {
         let sized = text::read(&text, Some(size.parse().unwrap())).map(|found| get_cells(&found[0].grid));
         prop_assert_eq!(sized.as_ref(), Ok(&cells), "{}", text);
         if let Ok(found) = text::read(&text, None) {
-            prop_assert!(get_cells(&found[0].grid) == cells || text::format_size_report(&found).is_some(), "{}", text);
+            prop_assert!(get_cells(&found[0].grid) == cells || format_size_report(&found).is_some(), "{}", text);
         }
     }
 }

@@ -6,6 +6,7 @@ use digitwalk::grid::{
     file::Contents,
     text::{self, Format},
 };
+use digitwalk::storage::format_size_report;
 
 const KING: Rules = Rules {
     moves: Moves::King,
@@ -51,7 +52,7 @@ fn what_is_ambiguous_names_the_flag_that_resolves_it() {
         ("123\n456\n\n789\n123\n456\n", "5x3", "5×3"),
     ] {
         let message = match text::read(text, None) {
-            Ok(found) => text::format_size_report(&found).unwrap_or_default(),
+            Ok(found) => format_size_report(&found).unwrap_or_default(),
             Err(error) => error.to_string(),
         };
         assert!(message.contains("--size"), "{text}");
@@ -249,7 +250,7 @@ fn scores_are_not_a_grid_and_a_grid_is_not_a_note() {
         "{grid}\nflat: {}\n",
         generate_bare_text("8x14", 2).replace('\n', "")
     );
-    assert!(text::format_size_report(&text::read(&flat, None).unwrap()).is_some());
+    assert!(format_size_report(&text::read(&flat, None).unwrap()).is_some());
 }
 
 /// Every later release must go on reading these, and the header comment of a recovery file.
@@ -291,7 +292,7 @@ fn a_patch_error_names_every_reason() {
         .unwrap_err();
     assert_eq!(
         error.to_string(),
-        "a C array cannot hold an empty cell or change its shape"
+        "this source code cannot hold an empty cell or change its shape"
     );
 }
 
@@ -301,7 +302,7 @@ fn a_patch_error_names_the_reading_that_would_change() {
         (
             "puts(\"5 2 3\");\nputs(\"4 5 6\");",
             "[[1,2,3,4,5,6,7,8,9,0,1,2,3,4,5,6]]",
-            "may be one row or a whole grid of 4×4",
+            "no literal has two or more rows and columns",
         ),
         (
             "5 2\n4 5\n",

@@ -33,22 +33,14 @@ pub(super) struct Block {
 }
 
 impl Block {
-    const fn new(rows: Range<usize>, shape: RowShape) -> Self {
+    pub fn new(rows: Range<usize>, shape: RowShape, declared_size: Option<Size>) -> Self {
         Self {
             rows,
             shape,
-            declared_size: None,
-            size_source: SizeSource::Inferred,
+            declared_size,
+            size_source: declared_size.map_or(SizeSource::Inferred, |_| SizeSource::Declared),
             size_line: None,
             similar_note: None,
-        }
-    }
-
-    pub const fn with_declared_size(rows: Range<usize>, shape: RowShape, size: Size) -> Self {
-        Self {
-            declared_size: Some(size),
-            size_source: SizeSource::Declared,
-            ..Self::new(rows, shape)
         }
     }
 
@@ -210,12 +202,12 @@ impl BlockParser<'_> {
             self.split_run(&run)
         };
         for rows in parts {
-            let mut block = Block::new(rows.clone(), shape);
+            let mut block = Block::new(rows.clone(), shape, None);
             let (height, width) = block.get_dimensions();
             let is_unbroken = self
                 .get_separations(&rows)
                 .all(|separation| separation.blank_lines == 0);
-            if self.is_nested_list(&rows) {
+            if brackets::is_nested_list(self.source, &rows) {
                 block.declared_size = Size::new(height, width).ok();
                 block.size_source = SizeSource::Declared;
             } else if is_unbroken
@@ -238,13 +230,6 @@ impl BlockParser<'_> {
             || (rows.len() >= MIN_SEQUENCE_LENGTH && axes != (false, false))
     }
 
-    fn is_nested_list(self, rows: &Range<usize>) -> bool {
-        let SegmentedText { text, segments } = self.source;
-        segments[rows.start].is_in_code
-            && brackets::is_nested_list_start(text, segments[rows.start].get_span().start)
-            && brackets::is_nested_list_end(text, segments[rows.end - 1].get_span().end)
-    }
-
     /// Splits `run` into blocks of `size`. Rows that do not fit become a block with no declared size.
     fn split_by_size(
         self,
@@ -254,8 +239,7 @@ impl BlockParser<'_> {
         blocks: &mut Vec<Block>,
     ) {
         if shape.get_width() == size.get_cell_count() {
-            blocks
-                .extend(run.map(|index| Block::with_declared_size(index..index + 1, shape, size)));
+            blocks.extend(run.map(|index| Block::new(index..index + 1, shape, Some(size))));
             return;
         }
         let mut start = run.start;
@@ -268,14 +252,10 @@ impl BlockParser<'_> {
             let is_divisible = start == part.start && height.is_multiple_of(size.rows());
             if shape.get_width() == size.columns() && (height == size.rows() || is_divisible) {
                 for top in (start..part.end).step_by(size.rows()) {
-                    blocks.push(Block::with_declared_size(
-                        top..top + size.rows(),
-                        shape,
-                        size,
-                    ));
+                    blocks.push(Block::new(top..top + size.rows(), shape, Some(size)));
                 }
             } else {
-                blocks.push(Block::new(start..part.end, shape));
+                blocks.push(Block::new(start..part.end, shape, None));
             }
             start = part.end;
         }

@@ -5,23 +5,21 @@ use std::ops::Range;
 use super::{
     code::trim_commas,
     error::{ParseError, ParseErrorKind},
-    fields::{is_cell, is_digit, is_quote, split_fields},
+    fields::{get_span, is_cell, is_quote, split_fields},
+    segments::SegmentedText,
 };
 use crate::grid::MAX_CELLS;
 
 pub(super) const OPENING: [char; 3] = ['[', '{', '('];
 const CLOSING: [char; 3] = [']', '}', ')'];
-
-fn is_bracket(character: char) -> bool {
-    matches!(character, '[' | '{' | '(' | ']' | '}' | ')')
-}
+const BRACKETS: [char; 6] = ['[', '{', '(', ']', '}', ')'];
 
 /// Returns the offset of the bracket that closes a row which is still open at the end of `line`,
 /// as in formatted JSON. `line` is a byte range of `text`.
 pub(super) fn find_wrapped_row_end(text: &str, line: Range<usize>) -> Option<usize> {
-    let open = line.start + text[line.clone()].rfind(is_bracket)?;
+    let open = line.start + text[line.clone()].rfind(BRACKETS)?;
     let content = text[open..].strip_prefix(OPENING)?;
-    let close = open + 1 + content.find(is_bracket)?;
+    let close = open + 1 + content.find(BRACKETS)?;
     let after = text[close..].strip_prefix(CLOSING)?;
     let is_gap = |character: char| character == ',' || character.is_whitespace();
     // A list with no sibling holds the whole grid, with a row on each line.
@@ -41,55 +39,29 @@ pub(super) fn is_nested_list_start(text: &str, byte_offset: usize) -> bool {
     })
 }
 
-/// Returns `true` if the row that ends at `byte_offset` is the last of a nested list.
-pub(super) fn is_nested_list_end(text: &str, byte_offset: usize) -> bool {
-    let outer = trim_commas(&text[byte_offset..]).strip_prefix(CLOSING);
-    outer.is_some_and(|outer| trim_commas(outer).starts_with(CLOSING))
+/// Returns `true` if the segments in `rows` are all the rows of a nested list.
+pub(super) fn is_nested_list(source: SegmentedText<'_>, rows: &Range<usize>) -> bool {
+    let after = &source.text[source.segments[rows.end - 1].get_span().end..];
+    let outer = trim_commas(after).strip_prefix(CLOSING);
+    source.segments[rows.start].is_in_code
+        && is_nested_list_start(source.text, source.get_offset(rows.start))
+        && outer.is_some_and(|outer| trim_commas(outer).starts_with(CLOSING))
 }
 
-/// Rejects a bracket that opens before `rows_end`, the end of the last row, and is never closed.
-pub(super) fn check_brackets(text: &str, rows_end: usize) -> Result<(), ParseError> {
-    let create_error =
-        |bracket, offset| Err(ParseErrorKind::UnclosedBracket { bracket }.into_error(text, offset));
-    for (bracket, closing) in [("[", b']'), ("{", b'}'), ("(", b')')] {
-        let mut depth = 0_usize;
-        let mut outermost = 0;
-        for offset in memchr::memchr2_iter(bracket.as_bytes()[0], closing, text.as_bytes()) {
-            if text.as_bytes()[offset] == closing {
-                depth = depth.saturating_sub(1);
-            } else if depth > 0 {
-                depth += usize::from(!is_literal(text, offset));
-            } else if offset < rows_end
-                && starts_data(&text[offset + 1..])
-                && !is_literal(text, offset)
-            {
-                (depth, outermost) = (1, offset);
-            }
-        }
-        if depth > 0 {
-            return create_error(bracket, outermost);
-        }
-    }
-    match memchr::memmem::find_iter(&text.as_bytes()[..rows_end], "\\begin{").last() {
-        Some(offset) if !text[offset..].contains("\\end{") => create_error("\\begin", offset),
-        _ => Ok(()),
-    }
-}
-
-fn starts_data(text: &str) -> bool {
-    let is_data =
-        |character| OPENING.contains(&character) || is_quote(character) || is_digit(character);
-    text.trim_start().starts_with(is_data)
-}
-
-/// Returns `true` for a bracket that needs no partner: in `'['`, `"\033[0m"` or `:(`.
-fn is_literal(text: &str, byte_offset: usize) -> bool {
-    let (before, rest) = text.split_at(byte_offset);
-    let is_quoted = ['\'', '"']
-        .into_iter()
-        .any(|quote| before.ends_with(quote) && rest[1..].starts_with(quote));
-    let is_color_code = ["\\033", "\\x1b", "\\x1B", "\\e"]
-        .iter()
-        .any(|escape| before.ends_with(escape));
-    is_quoted || is_color_code || (before.ends_with(':') && rest.starts_with('('))
+/// Rejects a truncated text: one that has more brackets or LaTeX environments directly before the
+/// byte range of its `rows` than it closes after them.
+pub(super) fn check_brackets(text: &str, rows: Range<usize>) -> Result<(), ParseError> {
+    let (before, after) = (&text[..rows.start], &text[rows.end..]);
+    let is_lead_in = |sign: char| OPENING.contains(&sign) || is_quote(sign) || sign.is_whitespace();
+    let (head, lead_in) = before.split_at(before.trim_end_matches(is_lead_in).len());
+    let is_emoticon = head.ends_with(':') && lead_in.starts_with('(');
+    let closed_count = after.matches(CLOSING).count() + usize::from(is_emoticon);
+    let unclosed = match before.rfind("\\begin{") {
+        Some(offset) if !text[offset..].contains("\\end{") => Some(&before[offset..][..6]),
+        _ => lead_in.rmatches(OPENING).nth(closed_count),
+    };
+    unclosed.map_or(Ok(()), |bracket| {
+        let kind = ParseErrorKind::UnclosedBracket(bracket.into());
+        Err(kind.into_error(text, get_span(text, bracket).start))
+    })
 }

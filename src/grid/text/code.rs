@@ -9,7 +9,9 @@
 //! ```
 
 use super::{
-    fields::{count_digits, is_cell, is_digit, is_placeholder, is_quote, is_word, split_fields},
+    fields::{
+        count_digits, get_span, is_cell, is_digit, is_placeholder, is_quote, is_word, split_fields,
+    },
     row::{LineKind, classify_line},
 };
 
@@ -38,7 +40,7 @@ pub(super) struct CodeToken<'a> {
     pub kind: Option<LineKind>,
 }
 
-fn get_prefix(text: &str) -> &str {
+pub(super) fn get_prefix(text: &str) -> &str {
     &text[..text.floor_char_boundary(MAX_INSPECTED_BYTES)]
 }
 
@@ -62,8 +64,7 @@ pub(super) struct Tokenizer<'a> {
     rest: Option<&'a str>,
     previous_boundary: Boundary,
     depth: usize,
-    /// Whether a bracket here would be a subscript, as both are in `g[4][4]`.
-    follows_name: bool,
+    line: &'a str,
     splits_at_quotes: bool,
 }
 
@@ -73,7 +74,7 @@ impl<'a> Tokenizer<'a> {
             rest: Some(line),
             previous_boundary: Boundary::LineEdge,
             depth: 0,
-            follows_name: false,
+            line,
             splits_at_quotes: !has_quoted_cells(get_prefix(line)),
         }
     }
@@ -108,8 +109,8 @@ impl<'a> Iterator for Tokenizer<'a> {
         let (offset, after, length) = self.find_boundary(rest);
         let (text, rest) = (&rest[..offset], &rest[offset + length..]);
         let is_bracketed = (before, after) == (Boundary::Open, Boundary::Close);
-        let is_subscript =
-            self.follows_name && is_bracketed && could_be_subscript(get_prefix(text));
+        let head = &self.line[..get_span(self.line, text).start];
+        let is_subscript = is_bracketed && is_subscript(head, get_prefix(text), rest);
         let is_key = after == Boundary::Quote && rest.trim_start().starts_with(':');
         let is_syntax = text.is_empty() || is_subscript || is_key;
         let kind = if is_syntax {
@@ -123,11 +124,6 @@ impl<'a> Iterator for Tokenizer<'a> {
             Boundary::Close => self.depth = self.depth.saturating_sub(1),
             _ => {}
         }
-        let is_between_subscripts =
-            self.follows_name && before == Boundary::Close && text.is_empty();
-        self.follows_name = text.trim_end().ends_with(char::is_alphabetic) && kind.is_none()
-            || is_subscript
-            || is_between_subscripts;
         self.previous_boundary = after;
         self.rest = (after != Boundary::LineEdge).then_some(rest);
         Some(CodeToken {
@@ -148,9 +144,18 @@ fn has_quoted_cells(line: &str) -> bool {
         && 2 * cells.count() >= split_fields(line).count()
 }
 
-/// Accepts an index or a length, as in `g[4]` or `range(0, 8)`.
-fn could_be_subscript(content: &str) -> bool {
-    split_fields(content).count() <= 2 && count_digits(content) <= 4 && !content.contains(is_quote)
+/// Accepts an index or a length, as in `g[4][4]`, `[4][4]int` or `range(0, 8)`. `head` ends with
+/// the opening bracket, and `tail` follows the closing one.
+fn is_subscript(head: &str, content: &str, tail: &str) -> bool {
+    let name = head.strip_suffix(['[', '(', '{']).unwrap_or_default();
+    let is_chained = name.ends_with(']') || tail.starts_with('[');
+    let max_count = match name.trim_end().ends_with(char::is_alphanumeric) {
+        true => 2,
+        false => usize::from(is_chained),
+    };
+    split_fields(content).count() <= max_count
+        && count_digits(content) <= 4
+        && !content.contains(is_quote)
 }
 
 /// Returns the kind and the length of the escape or LaTeX command that `text` starts with.

@@ -1,12 +1,11 @@
-//! Parse errors, and the escaping of foreign text in messages.
+//! Parse errors.
 
-use std::fmt;
-
-use super::fields::{FILLER, is_line_break};
+use super::fields::is_line_break;
 use crate::grid::{Size, SizeError};
 
 /// Why a text is not a grid, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{kind}", line.map_or_default(|line| format!("line {line}: ")))]
 pub struct ParseError {
     /// The line of the error, counted from 1.
     pub line: Option<usize>,
@@ -76,8 +75,8 @@ pub enum ParseErrorKind {
     CaseCountMismatch { actual: usize, expected: usize },
     #[error("the grid that starts here is {actual}, but --size is {expected}")]
     SizeMismatch { actual: Size, expected: Size },
-    #[error("the bracket \"{bracket}\" is never closed; the text may be truncated")]
-    UnclosedBracket { bracket: &'static str },
+    #[error("the bracket \"{0}\" is never closed; the text may be truncated")]
+    UnclosedBracket(String),
     #[error("the second of {count} grids starts here, and only one can be read")]
     MultipleGrids { count: usize },
     #[error("{reason}")]
@@ -88,7 +87,7 @@ pub enum ParseErrorKind {
 
 impl ParseErrorKind {
     /// Returns the error for the line that contains `byte_offset` of `text`.
-    pub(super) fn into_error(self, text: &str, byte_offset: usize) -> ParseError {
+    pub(in crate::grid) fn into_error(self, text: &str, byte_offset: usize) -> ParseError {
         let line = Some(get_line_number(text, byte_offset));
         ParseError { line, kind: self }
     }
@@ -104,42 +103,4 @@ impl ParseErrorKind {
 pub(super) fn get_line_number(text: &str, byte_offset: usize) -> usize {
     let before = &text[..byte_offset];
     1 + before.matches(is_line_break).count() - before.matches("\r\n").count()
-}
-
-/// Returns the start of `text`, escaped for use in a message.
-pub(super) fn format_excerpt(text: &str) -> String {
-    const MAX_CHARACTERS: usize = 24;
-    let mut characters = text.trim().chars().filter(|&character| character != FILLER);
-    let start: String = characters.by_ref().take(MAX_CHARACTERS).collect();
-    let ellipsis = if characters.next().is_some() {
-        "…"
-    } else {
-        ""
-    };
-    escape_control_characters(&start) + ellipsis
-}
-
-/// Escapes control characters and direction overrides, so that text from a file or its name
-/// cannot send commands to a terminal.
-pub fn escape_control_characters(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control()
-            || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-        {
-            escaped.extend(character.escape_default());
-        } else {
-            escaped.push(character);
-        }
-    }
-    escaped
-}
-
-impl fmt::Display for ParseError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "line {line}: {}", self.kind),
-            None => self.kind.fmt(f),
-        }
-    }
 }

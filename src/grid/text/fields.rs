@@ -108,10 +108,13 @@ pub(super) fn is_word(field: &str) -> bool {
     (has_letters && !is_placeholder(field)) || field.contains(['=', ':', '：'])
 }
 
+/// Returns the start of `text`, escaped for use in a message.
+pub(super) fn format_excerpt(text: &str) -> String {
+    crate::escape::format_excerpt(&text.trim().replace(FILLER, ""), 24)
+}
+
 /// Returns the byte range of `slice` in `text`, from which it must be borrowed.
 pub(super) fn get_span(text: &str, slice: &str) -> Range<usize> {
-    let span = text
-        .substr_range(slice)
-        .expect("`slice` is borrowed from `text`");
-    span.start..span.end
+    let span = text.substr_range(slice);
+    span.expect("`slice` is borrowed from `text`").into()
 }

@@ -4,10 +4,7 @@ use super::{
     brackets,
     code::{self, Boundary, CodeToken, Tokenizer},
     error::{ParseError, ParseErrorKind},
-    fields::{
-        DELIMITERS, get_span, is_cell, is_digit, is_line_break, is_placeholder, is_word,
-        split_fields,
-    },
+    fields::{DELIMITERS, get_span, is_cell, is_digit, is_line_break, is_word, split_fields},
     row::{LineKind, Spacing, classify_line, parse_delimited_row, parse_plain_row},
     segments::{Segment, Separation},
 };
@@ -21,12 +18,12 @@ const MAX_SECTIONS: usize = 1_000_000;
 /// takes to reject a large input with no grid.
 const MAX_EXCESS_NOTE_BYTES: usize = 4 << 20;
 
-/// Returns the segments of a masked text in order. Blank lines become their `separation`.
-pub(super) fn split_segments(text: &str) -> Result<Vec<Segment>, ParseError> {
+/// Returns the segments of a masked text in order, and whether any line has both words and code.
+/// Blank lines become the `separation` of a segment.
+pub(super) fn split_segments(text: &str) -> Result<(Vec<Segment>, bool), ParseError> {
     let mut lexer = Lexer {
         text,
-        segments: Vec::new(),
-        state: LexerState::default(),
+        ..Lexer::default()
     };
     let mut start = 0;
     while start < text.len() {
@@ -39,21 +36,18 @@ pub(super) fn split_segments(text: &str) -> Result<Vec<Segment>, ParseError> {
         };
         start = end + line_break_length;
     }
-    Ok(lexer.segments)
+    Ok((lexer.segments, lexer.has_words_in_code))
 }
 
+#[derive(Default)]
 struct Lexer<'a> {
     text: &'a str,
     segments: Vec<Segment>,
-    state: LexerState,
-}
-
-#[derive(Clone, Copy, Default)]
-struct LexerState {
     /// What has been seen since the last segment.
     separation: Separation,
     section_count: usize,
     row_bytes: usize,
+    has_words_in_code: bool,
 }
 
 impl Lexer<'_> {
@@ -74,18 +68,13 @@ impl Lexer<'_> {
 
     /// Checks the limits, with the text read up to `byte_offset`.
     fn check_limits(&self, byte_offset: usize) -> Result<(), ParseErrorKind> {
-        let LexerState {
-            section_count,
-            row_bytes,
-            ..
-        } = self.state;
         let last_shape = self.segments.last().and_then(Segment::get_shape);
-        let (limit, unit) = if byte_offset > 2 * row_bytes + MAX_EXCESS_NOTE_BYTES {
+        let (limit, unit) = if byte_offset > 2 * self.row_bytes + MAX_EXCESS_NOTE_BYTES {
             (
                 MAX_EXCESS_NOTE_BYTES >> 20,
                 "MiB more of other text than of rows of digits",
             )
-        } else if section_count > MAX_SECTIONS {
+        } else if self.section_count > MAX_SECTIONS {
             (MAX_SECTIONS, "notes and blocks of rows")
         } else if self.segments.len() > MAX_SEGMENTS || self.text.len() > u32::MAX as usize {
             (MAX_CELLS, "rows")
@@ -137,25 +126,21 @@ impl Lexer<'_> {
         }
     }
 
-    /// Reads the tokens of `line`. If it is prose with brackets or quotes, reads it whole instead.
+    /// Reads the tokens of `line`. If it is prose, with or without quotes, reads it whole.
     fn read_code(&mut self, line: &str) -> Result<(), ParseErrorKind> {
-        let (initial_state, initial_count) = (self.state, self.segments.len());
-        let (mut has_cells, mut has_structure) = (false, false);
-        for token in Tokenizer::new(line) {
-            if token.text.len() == line.len() {
-                break;
-            }
-            has_cells |= could_hold_cells(&token);
-            has_structure |= !matches!(token.after, Boundary::Quote | Boundary::LineEdge);
+        let (initial_count, initial_separation) = (self.segments.len(), self.separation);
+        for token in Tokenizer::new(line).take_while(|token| token.text.len() < line.len()) {
             self.read_token(&token);
             self.check_limits(get_span(self.text, token.text).end)?;
         }
-        let is_only_syntax = has_structure && split_fields(line).next().is_none();
-        if !has_cells && !is_only_syntax {
-            self.state = initial_state;
+        let mut fields = split_fields(code::get_prefix(line)).peekable();
+        let is_data = |it: &Segment| it.kind != LineKind::Text || line.contains(brackets::OPENING);
+        if !self.segments[initial_count..].iter().any(is_data) && fields.peek().is_some() {
             self.segments.truncate(initial_count);
+            self.separation = initial_separation;
             self.read_whole_line(line);
         }
+        self.has_words_in_code |= fields.any(is_word);
         Ok(())
     }
 
@@ -170,7 +155,7 @@ impl Lexer<'_> {
             }
             Some(kind) => {
                 let offset = get_span(self.text, token.text).start;
-                self.state.separation.ends_grid = token.before == Boundary::Open
+                self.separation.ends_grid = token.before == Boundary::Open
                     && brackets::is_nested_list_start(self.text, offset);
                 self.push_segment(code::trim_commas(token.text), kind, true);
             }
@@ -178,7 +163,7 @@ impl Lexer<'_> {
         }
         match (token.before, token.after) {
             (_, Boundary::Open | Boundary::Close) => {
-                self.state.separation.brackets = self.state.separation.brackets.saturating_add(1);
+                self.separation.brackets = self.separation.brackets.saturating_add(1);
             }
             (Boundary::Newline, Boundary::Newline) if token.text.is_empty() => {
                 self.count_blank_line()
@@ -188,7 +173,7 @@ impl Lexer<'_> {
     }
 
     const fn count_blank_line(&mut self) {
-        self.state.separation.blank_lines = self.state.separation.blank_lines.saturating_add(1);
+        self.separation.blank_lines = self.separation.blank_lines.saturating_add(1);
     }
 
     fn push_segment(&mut self, slice: &str, mut kind: LineKind, is_in_code: bool) {
@@ -202,30 +187,18 @@ impl Lexer<'_> {
         if is_separated && !is_in_list && memchr::memchr(b'n', slice.as_bytes()).is_some() {
             kind = LineKind::Text;
         }
-        let separation = std::mem::take(&mut self.state.separation);
+        let separation = std::mem::take(&mut self.separation);
         let is_row = matches!(kind, LineKind::Row(_));
         let is_like =
             |previous: &Segment| (previous.kind, previous.separation) == (kind, separation);
         if !(is_row && self.segments.last().is_some_and(is_like)) {
-            self.state.section_count += 1;
+            self.section_count += 1;
         }
         if is_row || is_labeled_row(slice) {
-            self.state.row_bytes += slice.len() + if is_in_code { ROW_SYNTAX_BYTES } else { 1 };
+            self.row_bytes += slice.len() + if is_in_code { ROW_SYNTAX_BYTES } else { 1 };
         }
         self.segments
             .push(Segment::new(self.text, slice, kind, separation, is_in_code));
-    }
-}
-
-/// Returns `true` for a row, or for data that may be a malformed row.
-fn could_hold_cells(token: &CodeToken<'_>) -> bool {
-    let mut fields = split_fields(token.text).take(4096);
-    match token.kind {
-        Some(LineKind::Text) => {
-            fields.clone().all(is_placeholder)
-                || (fields.clone().count() > 2 && !fields.any(is_word))
-        }
-        kind => kind.is_some(),
     }
 }
 

@@ -5,8 +5,11 @@ use std::ops::Range;
 use super::{
     SizeSource,
     blocks::Block,
-    error::{ParseError, ParseErrorKind, format_excerpt},
-    fields::{FILLER, count_digits, is_cell, is_digit, is_placeholder, is_word, split_fields},
+    error::{ParseError, ParseErrorKind},
+    fields::{
+        FILLER, count_digits, format_excerpt, is_cell, is_digit, is_placeholder, is_word,
+        split_fields,
+    },
     row::{LineKind, RowShape, Spacing, classify_line},
     rules_line,
     segments::SegmentedText,
@@ -133,19 +136,6 @@ fn compare_segment(source: SegmentedText<'_>, index: usize, row_index: usize) ->
     else {
         return RowSimilarity::None;
     };
-    // A title such as `relabeling [4, 6, 1]` above rows that are not code.
-    let before = source.text[..note.get_span().start].trim_end_matches(' ');
-    let follows_word = before.strip_suffix(['[', '(']).is_some_and(|title| {
-        title
-            .trim_end_matches([' ', ':', '='])
-            .ends_with(char::is_alphabetic)
-    });
-    let is_closed = source.text[note.get_span().end..]
-        .trim_start_matches(' ')
-        .starts_with([']', ')']);
-    if note.is_in_code && follows_word && is_closed && !source.segments[row_index].is_in_code {
-        return RowSimilarity::None;
-    }
     match note.get_shape() {
         Some(own) if own.spacing == Spacing::Separated && own.get_width() > 1 => {
             RowSimilarity::Malformed

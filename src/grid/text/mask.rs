@@ -17,27 +17,29 @@ const SPREADSHEET_ERRORS: &[&str] = &[
     "#N/A", "#DIV/0", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!",
 ];
 
-pub(super) struct MaskedText<'a> {
-    pub text: Cow<'a, str>,
-    /// From `#` or `//` to the end of the line, and from `/*` to `*/`.
-    pub comments: Vec<Range<usize>>,
+/// Replaces each byte of `span` with a space, except for line breaks.
+pub(in crate::grid) fn mask_span(text: &mut String, span: Range<usize>) {
+    let mask_byte = |byte| {
+        char::from(if matches!(byte, b'\n'..=b'\r') {
+            byte
+        } else {
+            b' '
+        })
+    };
+    let spaces: String = text[span.clone()].bytes().map(mask_byte).collect();
+    text.replace_range(span, &spaces);
 }
 
-pub(super) fn mask_text(original: &str) -> Result<MaskedText<'_>, ParseError> {
-    let comments = find_comments(original)?;
-    let bytes = original.as_bytes();
-    if comments.is_empty() && memchr::memchr2(b'\x1b', b'>', bytes).is_none() {
-        return Ok(MaskedText {
-            text: original.into(),
-            comments,
-        });
+/// Masks `text`, and returns the spans of its comments.
+pub(super) fn mask_text(text: &mut Cow<'_, str>) -> Result<Vec<Range<usize>>, ParseError> {
+    let comments = find_comments(text)?;
+    for span in &comments {
+        mask_span(text.to_mut(), span.clone());
     }
-    let mut masked = bytes.to_vec();
-    for offset in comments.iter().cloned().flatten() {
-        if !matches!(masked[offset], b'\n'..=b'\r') {
-            masked[offset] = b' ';
-        }
+    if memchr::memchr2(b'\x1b', b'>', text.as_bytes()).is_none() {
+        return Ok(comments);
     }
+    let mut masked = text.as_bytes().to_vec();
     let mut start = 0;
     while let Some(distance) = memchr::memchr2(b'\x1b', b'>', &masked[start..]) {
         start += distance;
@@ -52,11 +54,8 @@ pub(super) fn mask_text(original: &str) -> Result<MaskedText<'_>, ParseError> {
         }
         start += marks_length.max(1);
     }
-    let text = String::from_utf8(masked).expect("only whole characters were replaced, by ASCII");
-    Ok(MaskedText {
-        text: text.into(),
-        comments,
-    })
+    *text.to_mut() = String::from_utf8(masked).expect("whole characters were replaced, by ASCII");
+    Ok(comments)
 }
 
 /// Returns the length of the code that `bytes` starts with, such as `ESC[1;32m` or grep's `ESC[K`.

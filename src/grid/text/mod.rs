@@ -10,6 +10,7 @@ mod fields;
 mod labels;
 mod lexer;
 mod line_classifier;
+mod literals;
 mod mask;
 mod parse;
 mod patch;
@@ -24,7 +25,8 @@ mod write;
 
 use std::{fmt, str::FromStr};
 
-pub use error::{ParseError, ParseErrorKind, escape_control_characters};
+pub use error::{ParseError, ParseErrorKind};
+pub(super) use mask::mask_span;
 pub use patch::PatchError;
 pub(super) use patch::patch_text;
 pub use write::{Format, write, write_with_rules};
@@ -50,20 +52,17 @@ pub enum SizeSource {
     Declared,
     /// The rows are one unbroken block that is square or 8×14.
     Conventional,
-    /// Any other size. [`format_size_report`] reports it.
+    /// Any other size. It may be wrong, so show it to the user.
     Inferred,
 }
 
 /// Returns every grid of `text`; there is at least one. `size` is the size of each, if it is known.
 ///
-/// Show the user the result of [`format_size_report`], as an inferred size may be wrong.
-///
 /// ```
-/// use digitwalk::grid::text::{format_size_report, read};
+/// use digitwalk::grid::text::{SizeSource, read};
 ///
 /// let log = read("123\n456\nscore: 6\n\n321\n654\nscore: 6\n", None)?;
-/// let report = format_size_report(&log).unwrap();
-/// assert_eq!(report, "read 2 grids of 2×3; --size confirms or corrects this");
+/// assert_eq!((log.len(), log[0].size_source), (2, SizeSource::Inferred));
 /// assert_eq!(read("123456", Some("2x3".parse()?))?[0].grid, log[0].grid);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -74,36 +73,6 @@ pub fn read(text: &str, size: Option<Size>) -> Result<Vec<ParsedGrid>, ParseErro
     let parsed = ParsedText::new(text, size)?;
     let indexes = 0..parsed.blocks.len();
     Ok(indexes.map(|index| parsed.build_grid(index)).collect())
-}
-
-/// Returns one line that states the sizes of `grids`, or `None` if every size is certain.
-pub fn format_size_report(grids: &[ParsedGrid]) -> Option<String> {
-    const MAX_LISTED_SIZES: usize = 4;
-    let is_inferred = |parsed: &ParsedGrid| parsed.size_source == SizeSource::Inferred;
-    if !grids.iter().any(is_inferred) {
-        return None;
-    }
-    let mut size_counts: Vec<(Size, usize)> = Vec::new();
-    let mut unlisted_count = 0;
-    for size in grids.iter().map(|parsed| parsed.grid.size()) {
-        if let Some((_, count)) = size_counts.iter_mut().find(|(listed, _)| *listed == size) {
-            *count += 1;
-        } else if size_counts.len() < MAX_LISTED_SIZES {
-            size_counts.push((size, 1));
-        } else {
-            unlisted_count += 1;
-        }
-    }
-    let mut clauses = Vec::new();
-    for (size, count) in size_counts {
-        let noun = if count == 1 { "grid" } else { "grids" };
-        clauses.push(format!("{count} {noun} of {size}"));
-    }
-    if unlisted_count > 0 {
-        clauses.push(format!("{unlisted_count} more"));
-    }
-    let sizes = clauses.join(", ");
-    Some(format!("read {sizes}; --size confirms or corrects this"))
 }
 
 impl FromStr for Grid {

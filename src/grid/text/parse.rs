@@ -1,8 +1,8 @@
 //! Finds the grids in a text. Each step has its own file:
 //!
-//! 1. `mask` hides comments, color codes and quote marks.
+//! 1. `mask` hides comments, color codes, quote marks, and all but the cells of a JSON object.
 //! 2. `lexer` splits the rest into `segments`: lines and tokens of `code`, and `row` classifies each.
-//! 3. `labels` and `table` remove the labels and the padding of tables.
+//! 3. `labels`, `table` and `literals` remove labels, padding, and the other numbers of a program.
 //! 4. `blocks` groups the rows into grids, by a `size_line` or by what separates them.
 //! 5. `brackets`, `line_classifier` and `validate` reject text that contradicts that reading.
 
@@ -14,14 +14,12 @@ use super::{
     brackets,
     error::{ParseError, ParseErrorKind},
     fields::{is_cell, split_fields},
-    labels, lexer, line_classifier,
-    mask::{self, MaskedText},
-    row,
+    labels, lexer, line_classifier, literals, mask, row,
     rules_line::{self, ParsedRulesLine},
     segments::{Segment, SegmentedText},
     size_line, table, validate,
 };
-use crate::grid::{Digit, Grid, Rules, Size};
+use crate::grid::{Digit, Grid, Rules, Size, json};
 
 /// The grids of a text, and the positions of their parts.
 pub(super) struct ParsedText<'a> {
@@ -32,15 +30,25 @@ pub(super) struct ParsedText<'a> {
     /// The rules of each block.
     rules: Vec<Option<Rules>>,
     pub rules_lines: Vec<ParsedRulesLine>,
+    /// Whether the text has a JSON object with the field `cells`.
+    pub has_objects: bool,
 }
 
 impl<'a> ParsedText<'a> {
     pub fn new(original: &'a str, size: Option<Size>) -> Result<Self, ParseError> {
-        let MaskedText { text, comments } = mask::mask_text(original)?;
-        let rules_lines = rules_line::find_rules_lines(original, &comments)?;
-        let mut segments = lexer::split_segments(&text)?;
+        let objects = json::find_objects(original)?;
+        let has_objects = !objects.is_empty();
+        let mut text = json::mask_objects(original, &objects);
+        let comments = mask::mask_text(&mut text)?;
+        let mut rules_lines = rules_line::find_rules_lines(original, &comments)?;
+        let object_rules = json::list_rules(&text, objects);
+        rules_lines.extend(object_rules.map(|(span, rules)| ParsedRulesLine { span, rules }));
+        let (mut segments, has_words_in_code) = lexer::split_segments(&text)?;
         labels::remove_labels(&text, &mut segments, size);
         table::remove_padding(&text, &mut segments, size);
+        if has_words_in_code {
+            literals::remove_other_literals(&text, &mut segments, size)?;
+        }
         if size.is_none_or(|size| size.rows() > 1) {
             size_line::split_single_line(&text, &mut segments);
         }
@@ -61,11 +69,12 @@ impl<'a> ParsedText<'a> {
         let Some(last_block) = blocks.last() else {
             return Err(create_no_rows_error(original, source));
         };
-        brackets::check_brackets(&text, segments[last_block.rows.end - 1].get_span().end)?;
+        let rows_end = segments[last_block.rows.end - 1].get_span().end;
+        brackets::check_brackets(&text, source.get_offset(blocks[0].rows.start)..rows_end)?;
         // A malformed row is the cause of any unexpected size, so it is reported first.
         line_classifier::check_notes(source, &mut blocks, start)?;
         line_classifier::check_comments(source, &blocks, original, &comments)?;
-        validate::check_blocks(parser, &blocks)?;
+        validate::check_blocks(parser, &blocks, has_objects)?;
 
         let offsets: Vec<_> = blocks
             .iter()
@@ -78,6 +87,7 @@ impl<'a> ParsedText<'a> {
             blocks,
             rules,
             rules_lines,
+            has_objects,
         })
     }
 

@@ -20,17 +20,11 @@ use crate::grid::{Digit, Grid, Rules, Size};
 /// Why a grid cannot be written into an existing text. It displays as a clause that names every reason.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct PatchError(String);
-
-impl PatchError {
-    pub(in crate::grid) fn new(reason: impl Into<String>) -> Self {
-        Self(reason.into())
-    }
-}
+pub struct PatchError(pub(in crate::grid) String);
 
 impl From<ParseError> for PatchError {
     fn from(error: ParseError) -> Self {
-        Self::new(format!("it cannot be read as a grid ({error})"))
+        Self(format!("it cannot be read as a grid ({error})"))
     }
 }
 
@@ -48,13 +42,14 @@ pub(in crate::grid) fn patch_text(
 ) -> Result<PatchedText, PatchError> {
     let parsed = ParsedText::new(original, size)?;
     let [block] = &parsed.blocks[..] else {
-        return Err(PatchError::new(format!(
-            "it holds {} grids",
-            parsed.blocks.len()
-        )));
+        let count = parsed.blocks.len();
+        return Err(PatchError(format!("it holds {count} grids")));
     };
     let old = parsed.build_grid(0);
-    let syntax = Syntax::from_block(parsed.get_source(), block);
+    let mut syntax = Syntax::from_block(parsed.get_source(), block);
+    if parsed.has_objects && syntax.has_number_literals {
+        syntax.empty_cell = Some("null");
+    }
     let patcher = Patcher {
         original,
         parsed: &parsed,
@@ -66,7 +61,9 @@ pub(in crate::grid) fn patch_text(
     let mut expected_rules = old.rules.unwrap_or_default();
     let mut omits_rules = false;
     if let Some(rules) = rules.filter(|&rules| rules != expected_rules) {
-        if old.rules.is_some() || syntax.language == Language::Plain {
+        if parsed.has_objects && old.rules.is_some() {
+            return Err(PatchError("JSON cannot change its rules".into()));
+        } else if old.rules.is_some() || syntax.language == Language::Plain {
             set_rules_line(&mut text, rules)?;
             expected_rules = rules;
         } else {
@@ -185,10 +182,10 @@ impl<'a> Patcher<'a> {
             Language::Plain | Language::Delimited => false,
             Language::Markdown => masked[layout.span.clone()].contains('|'),
             Language::Latex => before.contains("{array}") || before.contains("{tabular}"),
-            Language::CArray => true,
-            // As in `{"n": 4, "grid": …}` or `.reshape(4, 4)`.
+            // As in `int grid[4][4]` or `.reshape(4, 4)`.
             Language::Json | Language::OtherCode => {
-                before.contains(is_digit) || after.contains(is_digit)
+                let is_array = self.parsed.has_objects || before.trim_end().ends_with('{');
+                is_array || before.contains(is_digit) || after.contains(is_digit)
             }
         };
         if states_old_size {

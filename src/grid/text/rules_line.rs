@@ -5,8 +5,8 @@ use std::ops::Range;
 use strum::VariantArray;
 
 use super::{
-    error::{ParseError, ParseErrorKind, format_excerpt},
-    fields::{detect_line_break, is_line_break},
+    error::{ParseError, ParseErrorKind},
+    fields::{detect_line_break, format_excerpt, is_line_break},
     mask,
 };
 use crate::grid::{Rule, Rules};

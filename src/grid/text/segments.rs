@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{
     error::{ParseError, ParseErrorKind, get_line_number},
-    fields::get_span,
+    fields::{get_span, split_fields},
     labels::Labels,
     row::{LineKind, RowShape, classify_line},
 };
@@ -86,6 +86,10 @@ impl Segment {
         &text[self.get_span()]
     }
 
+    pub fn is_note(&self) -> bool {
+        self.kind == LineKind::Text && !self.is_in_code
+    }
+
     /// Returns `None` unless the segment is a row.
     pub const fn get_shape(&self) -> Option<RowShape> {
         match self.kind {
@@ -114,6 +118,26 @@ impl<'a> SegmentedText<'a> {
 
     pub fn get_offset(self, index: usize) -> usize {
         self.segments[index].get_span().start
+    }
+
+    /// Returns the text between the segment at `index`, or the end, and the previous segment.
+    pub fn get_gap(self, index: usize) -> &'a str {
+        let previous = self.segments[..index].last();
+        let end = self
+            .segments
+            .get(index)
+            .map_or(self.text.len(), |it| it.get_span().start);
+        &self.text[previous.map_or(0, |it| it.get_span().end)..end]
+    }
+
+    /// Returns the cell count of a row, or what it would be if the segment were one.
+    pub fn measure_width(self, index: usize) -> usize {
+        let text = self.get_text(index);
+        match self.get_shape(index) {
+            Some(shape) => shape.get_width(),
+            None if split_fields(text).count() == 1 => text.len(),
+            None => split_fields(text).count(),
+        }
     }
 
     pub fn get_line_number(self, index: usize) -> usize {

@@ -118,7 +118,7 @@ pub(super) fn parse_sized_block(
     };
     let size = Size::new(rows, columns).map_err(|error| source.create_error(index, error))?;
     let shares_line = line.get_span().end == source.get_offset(start);
-    let mut block = Block::with_declared_size(start..start + segment_count, shape, size);
+    let mut block = Block::new(start..start + segment_count, shape, Some(size));
     block.size_line = Some(index);
     if could_be_row || shares_line {
         block.size_source = SizeSource::Inferred;

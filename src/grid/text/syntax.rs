@@ -16,8 +16,6 @@ pub(super) enum Language {
     Markdown,
     Latex,
     Json,
-    /// An array in braces, as in C or Java.
-    CArray,
     OtherCode,
 }
 
@@ -50,8 +48,6 @@ impl Syntax {
             Language::Latex
         } else if is_code && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() {
             Language::Json
-        } else if is_code && before.ends_with('{') {
-            Language::CArray
         } else if is_code {
             Language::OtherCode
         } else if delimiter == Some('|') || text.contains("```") {
@@ -86,7 +82,6 @@ impl Syntax {
             Language::Markdown => "a Markdown table",
             Language::Latex => "this LaTeX matrix",
             Language::Json => "JSON",
-            Language::CArray => "a C array",
             Language::OtherCode => "this source code",
         }
     }

@@ -12,7 +12,11 @@ use super::{
 };
 use crate::grid::Size;
 
-pub(super) fn check_blocks(parser: BlockParser<'_>, blocks: &[Block]) -> Result<(), ParseError> {
+pub(super) fn check_blocks(
+    parser: BlockParser<'_>,
+    blocks: &[Block],
+    allows_null_rows: bool,
+) -> Result<(), ParseError> {
     let source = parser.source;
     let mut first_block_by_width = HashMap::new();
     for (index, block) in blocks.iter().enumerate() {
@@ -42,7 +46,7 @@ pub(super) fn check_blocks(parser: BlockParser<'_>, blocks: &[Block]) -> Result<
         let reason = describe_uneven_height(source, block, first)
             .or_else(|| describe_flattened_grid(source, block))
             .or_else(|| describe_possible_labels(source, block))
-            .or_else(|| describe_null_row(source, block));
+            .or_else(|| describe_null_row(source, block).filter(|_| !allows_null_rows));
         if let Some(reason) = reason {
             return Err(create_error(ParseErrorKind::AmbiguousSize { reason }));
         }
@@ -117,23 +121,12 @@ fn describe_possible_labels(source: SegmentedText<'_>, block: &Block) -> Option<
 /// A JSON row of only `null` is often missing data. It is accepted on a line of its own, as
 /// `convert` writes it.
 fn describe_null_row(source: SegmentedText<'_>, block: &Block) -> Option<String> {
-    let text = source.text;
-    let is_null_row = |index: usize| {
+    let is_inline_null_row = |&index: &usize| {
         source.segments[index].is_in_code
             && split_fields(source.get_text(index)).all(|field| field == "null")
+            && !source.get_gap(index).contains(is_line_break)
     };
-    let shares_line = |index: usize| {
-        let before = text[..source.get_offset(index)]
-            .strip_suffix('[')
-            .unwrap_or_default();
-        !before
-            .trim_end_matches([' ', '\t'])
-            .ends_with(is_line_break)
-    };
-    let index = block
-        .rows
-        .clone()
-        .find(|&index| is_null_row(index) && shares_line(index))?;
+    let index = block.rows.clone().find(is_inline_null_row)?;
     let row_number = index - block.rows.start + 1;
     Some(format!(
         "row {row_number} holds only null, which may be missing data or empty cells"

@@ -88,7 +88,7 @@ impl Clipboard {
             count == 1,
             "the paste holds {count} grids, and a selection takes one"
         );
-        let size_report = text::format_size_report(&grids);
+        let size_report = crate::storage::format_size_report(&grids);
         Ok(Action::Edit(EditCommand::Paste(
             grids.remove(0).grid,
             size_report,
