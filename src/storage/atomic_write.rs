@@ -6,7 +6,7 @@
 
 use std::{
     fs::{self, File},
-    io::{self, ErrorKind, Write},
+    io::{self, ErrorKind, Seek, Write},
     path::Path,
 };
 
@@ -28,19 +28,27 @@ impl Contents {
             // A device or a pipe is written to, never replaced.
             return fs::write(path, bytes);
         }
-        let target = follow_symlinks(path).last().unwrap_or_default();
         // Opening it for writing refuses a write-protected file, which a rename would replace.
-        let original = match File::options().write(true).open(path) {
-            Ok(original) => original,
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                return write_and_rename(bytes, &target, None);
-            }
-            Err(error) => return Err(error),
-        };
-        match write_and_rename(bytes, &target, Some(&original)) {
-            Err(error) if is_write_method_unsupported(&error) => write_in_place(bytes, &target),
-            result => result,
+        match File::options().read(true).write(true).open(path) {
+            Ok(original) => replace_contents(bytes, path, &original),
+            Err(error) if error.kind() == ErrorKind::NotFound => write_and_rename(
+                bytes,
+                &follow_symlinks(path).last().unwrap_or_default(),
+                None,
+            ),
+            Err(error) => Err(error),
         }
+    }
+}
+
+/// `original` is the file at `path`, open for reading and writing. No other descriptor of it is used.
+pub(super) fn replace_contents(bytes: &[u8], path: &Path, original: &File) -> io::Result<()> {
+    let target = follow_symlinks(path).last().unwrap_or_default();
+    match write_and_rename(bytes, &target, Some(original)) {
+        Err(error) if is_write_method_unsupported(&error) => {
+            write_in_place(bytes, &target, original)
+        }
+        result => result,
     }
 }
 
@@ -99,11 +107,11 @@ cfg_select! {
     }
 }
 
-fn write_in_place(bytes: &[u8], path: &Path) -> io::Result<()> {
-    let backup_path = create_backup(path)?;
-    let result = overwrite_bytes(bytes, path);
+fn write_in_place(bytes: &[u8], path: &Path, file: &File) -> io::Result<()> {
+    let backup_path = create_backup(path, file)?;
+    let result = overwrite_bytes(bytes, file);
     if let Err(error) = &result {
-        let rollback = fs::read(&backup_path).and_then(|backup| overwrite_bytes(&backup, path));
+        let rollback = fs::read(&backup_path).and_then(|backup| overwrite_bytes(&backup, file));
         if rollback.is_err() {
             let backup_name = format_path(&backup_path);
             let message = format!("{error}; the previous contents are in {backup_name}");
@@ -116,9 +124,9 @@ fn write_in_place(bytes: &[u8], path: &Path) -> io::Result<()> {
 }
 
 /// Truncates last, so that a rollback needs no new blocks on a full disk.
-fn overwrite_bytes(bytes: &[u8], path: &Path) -> io::Result<()> {
-    let mut file = File::options().write(true).open(path)?;
+fn overwrite_bytes(bytes: &[u8], mut file: &File) -> io::Result<()> {
+    file.rewind()?;
     file.write_all(bytes)?;
     file.set_len(bytes.len() as u64)?;
-    sync_file(&file)
+    sync_file(file)
 }

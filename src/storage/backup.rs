@@ -4,7 +4,7 @@
 
 use std::{
     fs::File,
-    io::{self, BufRead, BufReader, ErrorKind},
+    io::{self, BufRead, BufReader, ErrorKind, Seek},
     path::{Path, PathBuf},
 };
 
@@ -13,17 +13,19 @@ use super::{
     temp_file::{TempFile, is_write_method_unsupported},
 };
 
-/// Returns an existing backup with the same bytes as `path`, or else a new one.
-pub(super) fn ensure_backup(path: &Path) -> io::Result<PathBuf> {
-    try_backup_locations(path, |base_path| match find_backup(path, base_path) {
-        Some(backup_path) => Ok(backup_path),
-        None => copy_to_unused_path(path, base_path),
+/// Returns an existing backup with the same bytes as `original`, the open file at `path`, or else a new one.
+pub(super) fn ensure_backup(path: &Path, original: &File) -> io::Result<PathBuf> {
+    try_backup_locations(path, |base_path| {
+        match find_backup(path, original, base_path) {
+            Some(backup_path) => Ok(backup_path),
+            None => copy_to_unused_path(original, base_path),
+        }
     })
 }
 
 /// Always makes a new backup, so the caller may delete it.
-pub(super) fn create_backup(path: &Path) -> io::Result<PathBuf> {
-    try_backup_locations(path, |base_path| copy_to_unused_path(path, base_path))
+pub(super) fn create_backup(path: &Path, original: &File) -> io::Result<PathBuf> {
+    try_backup_locations(path, |base_path| copy_to_unused_path(original, base_path))
 }
 
 /// Calls `back_up` with the path to which `.N.bak` is appended.
@@ -43,18 +45,19 @@ fn generate_backup_paths(base_path: &Path) -> impl Iterator<Item = PathBuf> {
     (1_u32..).map(|number| base_path.with_added_extension(format!("{number}.bak")))
 }
 
-fn find_backup(path: &Path, base_path: &Path) -> Option<PathBuf> {
+fn find_backup(path: &Path, original: &File, base_path: &Path) -> Option<PathBuf> {
     generate_backup_paths(base_path)
         .take_while(|backup_path| backup_path.symlink_metadata().is_ok())
-        .find(|backup_path| is_separate_copy(path, backup_path).unwrap_or(false))
+        .find(|backup_path| is_separate_copy(path, original, backup_path).unwrap_or(false))
 }
 
-fn is_separate_copy(path: &Path, backup_path: &Path) -> io::Result<bool> {
+fn is_separate_copy(path: &Path, mut original: &File, backup_path: &Path) -> io::Result<bool> {
     // A link to the file has the same bytes, but would change with it.
     if !backup_path.is_file() || same_file::is_same_file(path, backup_path)? {
         return Ok(false);
     }
-    let mut original = BufReader::new(File::open(path)?);
+    original.rewind()?;
+    let mut original = BufReader::new(original);
     let mut backup = BufReader::new(File::open(backup_path)?);
     loop {
         let (original_chunk, backup_chunk) = (original.fill_buf()?, backup.fill_buf()?);
@@ -67,13 +70,13 @@ fn is_separate_copy(path: &Path, backup_path: &Path) -> io::Result<bool> {
     }
 }
 
-fn copy_to_unused_path(path: &Path, base_path: &Path) -> io::Result<PathBuf> {
+fn copy_to_unused_path(mut original: &File, base_path: &Path) -> io::Result<PathBuf> {
     let mut backup_paths = generate_backup_paths(base_path);
     loop {
         let backup_path = backup_paths
             .find(|backup_path| backup_path.symlink_metadata().is_err())
             .expect("the sequence is unbounded");
-        let mut original = File::open(path)?;
+        original.rewind()?;
         let temp_file = TempFile::create_for(&backup_path)?;
         // A file system without modes may refuse this, and then the original has none either.
         let _ = temp_file

@@ -8,7 +8,9 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use super::{backup::ensure_backup, lock::FileLock, paths::canonicalize_path};
+use super::{
+    atomic_write::replace_contents, backup::ensure_backup, lock::FileLock, paths::canonicalize_path,
+};
 use crate::grid::file::{Contents, ReadError};
 
 /// What a path held when it was read.
@@ -34,7 +36,11 @@ pub enum WriteKind {
 impl ExistingFile {
     pub(super) fn read(path: &Path) -> Result<Self> {
         ensure_regular_file(path)?;
-        match Contents::open(path) {
+        Self::from_read_result(Contents::open(path))
+    }
+
+    fn from_read_result(result: Result<Contents, ReadError>) -> Result<Self> {
+        match result {
             Ok(contents) => Ok(Self::Loaded(contents)),
             Err(ReadError::TooLong) => Ok(Self::TooLarge),
             Err(ReadError::Io(error)) if error.kind() == ErrorKind::NotFound => Ok(Self::Absent),
@@ -72,24 +78,20 @@ fn ensure_regular_file(path: &Path) -> Result<()> {
 pub struct LockedFile {
     path: PathBuf,
     existing: ExistingFile,
-    lock: Option<FileLock>,
+    lock: FileLock,
     /// Whether locking created the file.
     is_new: bool,
 }
 
 impl LockedFile {
-    /// Waits for the lock. On Unix, a file that does not exist is created empty in order to lock it.
+    /// Waits for the lock. A file that does not exist is created empty in order to lock it.
     pub fn lock_and_read(path: &Path) -> Result<Self> {
         ensure_regular_file(path)?;
         let is_new = !path.exists();
-        let mut lock_path = path.to_owned();
-        if cfg!(windows) {
-            // Windows locks are mandatory, and would block this process's own reads and writes.
-            lock_path = canonicalize_path(path).with_added_extension("lock");
-        }
+        let lock = FileLock::acquire_exclusive(path)?;
         Ok(Self {
-            lock: Some(FileLock::acquire_exclusive(&lock_path)?),
-            existing: ExistingFile::read(path)?,
+            existing: ExistingFile::from_read_result(Contents::read(lock.as_file()))?,
+            lock,
             path: path.to_owned(),
             is_new,
         })
@@ -104,25 +106,16 @@ impl LockedFile {
     pub fn write_contents(self, contents: &Contents, kind: WriteKind) -> Result<Option<PathBuf>> {
         let mut backup_path = None;
         if self.existing.needs_backup(contents, kind) {
-            backup_path = Some(ensure_backup(&self.path).context("cannot create a backup")?);
+            backup_path = Some(
+                ensure_backup(&self.path, self.lock.as_file()).context("cannot create a backup")?,
+            );
         }
-        let result = contents.save(&self.path);
+        let result = replace_contents(contents.as_bytes(), &self.path, self.lock.as_file());
         let is_empty = self.existing.get_contents().is_some_and(Contents::is_empty);
         if result.is_err() && self.is_new && is_empty {
             let _ = fs::remove_file(canonicalize_path(&self.path));
         }
         result?;
         Ok(backup_path)
-    }
-}
-
-impl Drop for LockedFile {
-    fn drop(&mut self) {
-        // Only on Windows is the lock on a separate file.
-        if cfg!(windows)
-            && let Some(lock) = self.lock.take()
-        {
-            lock.delete_file();
-        }
     }
 }

@@ -1,4 +1,4 @@
-//! Advisory file locks, which the system releases however the process ends.
+//! File locks, which the system releases however the process ends.
 //!
 //! On a file system without locks, every file counts as unlocked.
 
@@ -31,7 +31,7 @@ impl FileLock {
         while Instant::now() < deadline {
             // NFS grants an exclusive lock only on a file that is open for writing.
             let mut options = File::options();
-            let file = options.write(true).create(true).open(path)?;
+            let file = options.read(true).write(true).create(true).open(path)?;
             let is_contended = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
             let lock = Self {
                 path: path.to_owned(),
@@ -49,6 +49,11 @@ impl FileLock {
             format_path(path)
         );
         Err(io::Error::new(ErrorKind::TimedOut, message))
+    }
+
+    /// On Windows and on SMB mounts locks are mandatory, so only this descriptor can read and write.
+    pub fn as_file(&self) -> &File {
+        self.handle.as_file()
     }
 
     /// Whether the path still refers to the locked file, which a rename or a deletion ends.

@@ -3,38 +3,46 @@
 use std::{
     fs::{self, File},
     io::{self, ErrorKind, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
-use tempfile::NamedTempFile;
+use rand::distr::{Alphanumeric, SampleString};
 
-use super::paths::get_parent_directory;
+use super::{
+    lock::{FileLock, probe_lock_file},
+    paths::get_parent_directory,
+};
 
-/// Has the default permissions, and is deleted on drop unless it was renamed.
-pub(super) struct TempFile(NamedTempFile);
+const PREFIX: &str = ".digitwalk-";
+const SUFFIX_LENGTH: usize = 16;
+
+/// Has the default permissions, and is deleted on drop unless it was renamed. It is locked, which
+/// tells it from a file that a killed process left.
+pub(super) struct TempFile {
+    path: PathBuf,
+    lock: FileLock,
+}
 
 impl TempFile {
     /// Creates an empty file in the directory of `destination`, so that the rename is atomic.
     pub fn create_for(destination: &Path) -> io::Result<Self> {
-        tempfile::Builder::new()
-            .prefix(".digitwalk-")
-            .make_in(get_parent_directory(destination), |path| {
-                File::create_new(path)
-            })
-            .map(Self)
+        let directory = get_parent_directory(destination);
+        delete_stale_files(directory);
+        let suffix = Alphanumeric.sample_string(&mut rand::rng(), SUFFIX_LENGTH);
+        let path = directory.join(format!("{PREFIX}{suffix}"));
+        let lock = FileLock::acquire_exclusive(&path)?;
+        Ok(Self { path, lock })
     }
 
     pub fn as_file(&self) -> &File {
-        self.0.as_file()
+        self.lock.as_file()
     }
 
     /// Replaces any file at `destination`.
     pub fn rename_to(self, destination: &Path) -> io::Result<()> {
         sync_file(self.as_file())?;
-        let mut temp_path = self.0.into_temp_path();
-        // On Windows, tempfile's `persist` fails over an open file, and `fs::rename` does not.
-        fs::rename(&temp_path, destination)?;
-        temp_path.disable_cleanup(true);
+        fs::rename(&self.path, destination)?;
+        drop(self);
         sync_directory(get_parent_directory(destination));
         Ok(())
     }
@@ -49,6 +57,30 @@ impl TempFile {
             let _ = fs::remove_file(destination);
         }
         result
+    }
+}
+
+impl Drop for TempFile {
+    fn drop(&mut self) {
+        // After a rename, there is no such file.
+        let _ = fs::remove_file(&self.path);
+    }
+}
+
+/// Deletes the temporary files in `directory` that no process has locked.
+fn delete_stale_files(directory: &Path) {
+    // Version 0.2 used six characters. A word of six letters, as in `.digitwalk-backup`, is a user's.
+    let is_random = |suffix: &str| {
+        matches!(suffix.len(), 6 | SUFFIX_LENGTH)
+            && suffix.bytes().all(|byte| byte.is_ascii_alphanumeric())
+            && !suffix.bytes().all(|byte| byte.is_ascii_lowercase())
+    };
+    for entry in fs::read_dir(directory).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let suffix = name.to_str().and_then(|name| name.strip_prefix(PREFIX));
+        if suffix.is_some_and(is_random) && entry.file_type().is_ok_and(|kind| kind.is_file()) {
+            probe_lock_file(&entry.path());
+        }
     }
 }
 

@@ -157,3 +157,25 @@ fn a_failed_write_of_a_new_file_leaves_no_file() {
     assert_eq!(optimize_with_file_size_limit(directory.path()).status, 1);
     assert_eq!(count_files(directory.path()), 0);
 }
+
+#[test]
+fn a_save_removes_the_temporary_files_of_killed_saves_only() {
+    let directory = tempfile::tempdir().unwrap();
+    let paths = [
+        "a1B2c3",
+        "0123456789abcdeF",
+        "Locked",
+        "backup",
+        "notes.txt",
+    ]
+    .map(|suffix| directory.path().join(format!(".digitwalk-{suffix}")));
+    let files = paths.each_ref().map(|path| fs::File::create(path).unwrap());
+    files[2].lock().unwrap();
+    Contents::from("1\n".to_owned())
+        .save(&directory.path().join("grid.txt"))
+        .unwrap();
+    assert_eq!(
+        paths.map(|path| path.exists()),
+        [false, false, true, true, true]
+    );
+}
