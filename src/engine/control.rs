@@ -4,7 +4,7 @@ use std::{
     num::NonZeroUsize,
     sync::{
         Arc, LazyLock,
-        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+        atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering::Relaxed},
     },
     thread,
     time::Instant,
@@ -30,6 +30,7 @@ pub struct Control {
     cancel_flag: Arc<AtomicBool>,
     progress: Arc<AtomicU64>,
     deadline: Option<Instant>,
+    remaining_checks: Option<Arc<AtomicI64>>,
 }
 
 impl Control {
@@ -38,6 +39,16 @@ impl Control {
         Self {
             thread_limit,
             ..Self::default()
+        }
+    }
+
+    /// Returns a control that is also canceled after `check_count` calls of [`Self::check_canceled`].
+    /// Unlike a deadline, that bounds a search by the same work on every machine.
+    #[must_use]
+    pub fn with_step_budget(self, check_count: u32) -> Self {
+        Self {
+            remaining_checks: Some(Arc::new(i64::from(check_count).into())),
+            ..self
         }
     }
 
@@ -89,7 +100,9 @@ impl Control {
     /// # Errors
     /// If [`Self::request_cancel`] has been called.
     pub fn check_canceled(&self) -> Result<(), Canceled> {
-        if is_expired(self.deadline) || self.cancel_flag.load(Relaxed) {
+        let remaining_checks = self.remaining_checks.as_ref();
+        let is_exhausted = remaining_checks.is_some_and(|count| count.fetch_sub(1, Relaxed) <= 0);
+        if is_exhausted || is_expired(self.deadline) || self.cancel_flag.load(Relaxed) {
             Err(Canceled)
         } else {
             Ok(())

@@ -2,11 +2,7 @@
 
 mod plain_search;
 
-use std::{
-    num::NonZeroUsize,
-    thread,
-    time::{Duration, Instant},
-};
+use std::{num::NonZeroUsize, time::Instant};
 
 use digitwalk::{
     catalog::RECORDS,
@@ -26,6 +22,10 @@ fn iter_all_rules() -> impl Iterator<Item = Rules> {
         stay: bits & 2 != 0,
         from_zero: bits & 4 != 0,
     })
+}
+
+fn create_control(step_budget: u32) -> Control {
+    Control::new(NonZeroUsize::new(1)).with_step_budget(step_budget)
 }
 
 fn parse_size(text: &str) -> Size {
@@ -100,12 +100,12 @@ fn the_search_reaches_every_answer_that_annealing_reaches() {
                 .digits()
                 .to_vec();
             digits.resize(padded_size.get_cell_count(), None);
-            let limits = Limits {
-                target: None,
-                deadline: Some(Instant::now() + Duration::from_millis(40)),
-            };
             let optimizer = Optimizer::new(Grid::new(padded_size, digits), rules).unwrap();
-            let answer = optimizer.run(limits, 1, &Control::default()).answer;
+            let initial_answer = optimizer.get_status().best.answer;
+            let answer = optimizer
+                .run(Limits::default(), 1, &create_control(20_000))
+                .answer;
+            assert!(answer > initial_answer.max(10), "{size}, {rules}, {answer}");
             assert!(
                 is_reachable(size, rules, answer),
                 "{size}, {rules}, {answer}"
@@ -119,7 +119,7 @@ fn the_optimizer_stops_with_a_proof() {
     for (size, expected_answer) in [("2x3", 7), ("3x4", 18), ("4", 33), ("5", 58)] {
         let grid = RandomGridSpec::new(parse_size(size), 1).generate_grid();
         let optimizer = Optimizer::new(grid, Rules::default()).unwrap();
-        let best = optimizer.run(Limits::default(), 1, &Control::default());
+        let best = optimizer.run(Limits::default(), 1, &create_control(100_000_000));
         assert_eq!(best.answer, expected_answer);
         assert!(optimizer.get_status().is_optimal);
     }
@@ -135,17 +135,15 @@ fn a_grid_of_more_than_64_cells_is_searched() {
 #[test]
 fn an_intractable_search_stops_at_its_deadline_or_on_cancellation() {
     for (size, goal) in [("7", 250), ("9", 400), ("30", 20_000)] {
-        let control = Control::default();
-        let search = |deadline| {
+        let search = |deadline, step_budget| {
+            let control = create_control(step_budget);
             search_exhaustively(parse_size(size), Rules::default(), goal, deadline, &control)
         };
-        assert_eq!(search(Some(Instant::now())), Ok(SearchOutcome::TimedOut));
-        thread::scope(|scope| {
-            let handle = scope.spawn(|| search(None));
-            thread::sleep(Duration::from_millis(20));
-            control.request_cancel();
-            assert_eq!(handle.join().unwrap(), Err(Canceled));
-        });
+        assert_eq!(
+            search(Some(Instant::now()), 100),
+            Ok(SearchOutcome::TimedOut)
+        );
+        assert_eq!(search(None, 10), Err(Canceled));
     }
 }
 
@@ -167,8 +165,11 @@ proptest! {
     fn no_grid_exceeds_the_bound(grid in any_grid(7), rules in any_rules(), seed in any::<u64>()) {
         let bound = compute_upper_bound(grid.size(), rules).to_number().unwrap();
         prop_assert!(reference_solver::answer(&grid, rules) <= bound);
-        let limits = Limits { target: None, deadline: Some(Instant::now() + Duration::from_millis(5)) };
-        let best = Optimizer::new(grid, rules).unwrap().run(limits, seed, &Control::new(NonZeroUsize::new(1)));
-        prop_assert!(best.answer <= bound);
+        let digit_count = grid.digits().iter().flatten().count() as u64;
+        prop_assume!(digit_count > 0);
+        let best = Optimizer::new(grid, rules).unwrap().run(Limits::default(), seed, &create_control(3000));
+        // One cell for each of the first digits is always possible.
+        let min_answer = rules.get_first_number() + digit_count.min(9);
+        prop_assert!((min_answer..=bound).contains(&best.answer), "{}", best.answer);
     }
 }

@@ -16,9 +16,13 @@ use crate::{
 
 /// The memory limit for the walk index and the incremental states of the first two workers. A state grows
 /// tenfold with each digit of the goal, and a worker stops at the first goal that would exceed its limit.
-const PRIMARY_WORKER_MAX_BYTES: usize = 750_000_000;
+const PRIMARY_WORKER_MAX_BYTES: usize = 810_000_000;
 /// The limit for further workers. It is lower because the allocator may retain what they free on stopping.
 const EXTRA_WORKER_MAX_BYTES: usize = 200_000_000;
+/// The limit for the rescan states of all workers.
+const RESCAN_MAX_BYTES: usize = 600_000_000;
+/// Each worker has a state for each walk, which is this many times smaller than its index entries.
+const INDEX_TO_WALK_STATE_RATIO: usize = 8;
 
 /// Below this goal, interior walks have at most two cells, and incremental evaluation does better.
 const MIN_RESCAN_GOAL: Number = 15_001;
@@ -41,6 +45,7 @@ fn uses_rescan(optimizer: &Optimizer, goal: Number) -> bool {
 pub(super) struct Evaluator<'a> {
     optimizer: &'a Optimizer,
     max_interior_length: usize,
+    worker_index: usize,
     rng: Xoshiro256PlusPlus,
     /// The incremental state and its goal. It is expensive to build.
     local_search: Option<(LocalSearch, Number)>,
@@ -57,10 +62,13 @@ impl<'a> Evaluator<'a> {
         };
         let fits_in_memory = |&length: &usize| {
             let index_bytes = InteriorWalkIndex::estimate_bytes(size, moves, length);
-            index_bytes + (worker_index + 1) * LocalSearch::estimate_bytes(length) <= max_bytes
+            let walk_state_bytes = index_bytes / INDEX_TO_WALK_STATE_RATIO;
+            let state_bytes = walk_state_bytes + LocalSearch::estimate_bytes(length);
+            index_bytes + (worker_index + 1) * state_bytes <= max_bytes
         };
         Self {
             optimizer,
+            worker_index,
             max_interior_length: (1..=MAX_INTERIOR_LENGTH).rfind(fits_in_memory).unwrap_or(0),
             rng: Xoshiro256PlusPlus::seed_from_u64(seed),
             local_search: None,
@@ -79,6 +87,9 @@ impl<'a> Evaluator<'a> {
         let optimizer = self.optimizer;
         let rng = Xoshiro256PlusPlus::seed_from_u64(self.rng.random());
         if uses_rescan(optimizer, goal) {
+            if (self.worker_index + 1) * RescanSearch::estimate_bytes(goal) > RESCAN_MAX_BYTES {
+                return Err(SearchStopped);
+            }
             self.local_search = None;
             let create_search = || RescanSearch::new(&optimizer.initial_grid, optimizer.rules, rng);
             let search = self.rescan_search.get_or_insert_with(create_search);

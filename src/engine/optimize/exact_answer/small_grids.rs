@@ -1,8 +1,6 @@
 //! Exhaustive search on a small grid: for an answer that annealing does not reach, and for the
 //! optimum that a refusal states.
 
-use std::time::{Duration, Instant};
-
 use super::GenerationProblem;
 use crate::{
     catalog::find_proved_optimum,
@@ -12,7 +10,6 @@ use crate::{
             AnswerLimit, GenerateError, SearchOutcome,
             exhaustive::{SearchLimits, is_search_tractable, search_within_limits},
             feasibility::{check_answer, check_answer_against_limit},
-            is_expired, search_exhaustively,
         },
     },
     grid::{Grid, Rules, Size},
@@ -20,11 +17,9 @@ use crate::{
 
 /// About a second. A limit in steps, unlike one in time, keeps the result reproducible.
 const MAX_STEP_COUNT: u64 = 100_000_000;
-/// The time for finding the optimum that a refusal states.
-const OPTIMUM_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// Accepts the same arguments as [`check_answer`] does. Before it refuses one on a small grid, it
-/// searches for up to a second, so that the limit and the suggestions in the error respect the optimum.
+/// searches for about a second, so that the limit and the suggestions in the error respect the optimum.
 ///
 /// # Errors
 ///
@@ -75,7 +70,7 @@ pub(super) fn search_small_grid(
     }
 }
 
-/// Descends from `initial_goal` to the first goal that is not proved impossible within `OPTIMUM_TIMEOUT`.
+/// Descends from `initial_goal` to the first goal that is not proved impossible within a step limit.
 /// The result is an upper bound only if it is below `initial_goal`, or if `initial_goal` is one.
 fn find_answer_limit(
     size: Size,
@@ -84,11 +79,13 @@ fn find_answer_limit(
     control: &Control,
 ) -> Result<AnswerLimit, Canceled> {
     let control = control.create_child();
-    let deadline = Some(Instant::now() + OPTIMUM_TIMEOUT);
+    let limits = SearchLimits {
+        deadline: None,
+        max_step_count: MAX_STEP_COUNT / 4,
+    };
     let mut max_answer = initial_goal;
-    while !is_expired(deadline)
-        && search_exhaustively(size, rules, max_answer, deadline, &control)?
-            == SearchOutcome::Impossible
+    while search_within_limits(size, rules, max_answer, limits, &control)?
+        == SearchOutcome::Impossible
     {
         max_answer -= 1;
     }

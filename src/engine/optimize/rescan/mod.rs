@@ -60,6 +60,11 @@ impl RescanSearch {
         matches!(rules.moves, Moves::King) && size.rows() <= MAX_SIDE && size.columns() <= MAX_SIDE
     }
 
+    /// Estimates the memory of one search. A row decides a thousand numbers.
+    pub const fn estimate_bytes(goal: Number) -> usize {
+        goal as usize / 1000 * (size_of::<Row>() + BIT_COUNT * size_of::<f32>())
+    }
+
     /// The search is unusable until [`Self::load_state`] is called.
     pub fn new(grid: &Grid, rules: Rules, rng: Xoshiro256PlusPlus) -> Self {
         Self {
