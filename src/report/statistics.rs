@@ -35,40 +35,37 @@ impl Bin {
 }
 
 impl SizeSeries {
-    /// States up to which size `PUBLISHED_DEPTH` sufficed for the sampled grids, and where it first
-    /// failed. Returns `None` if no grid has been solved.
+    /// States what the samples show about `PUBLISHED_DEPTH`: that of the contest's size, or else the
+    /// last before a failure, and the first with a failure. Returns `None` if no grid has been solved.
     pub(crate) fn format_summary(&self) -> Option<String> {
         let get_failure_rate =
             |sample: &SizeSample| sample.distribution.get_wrong_fraction(PUBLISHED_DEPTH);
-        let samples: Vec<_> = self
-            .get_samples()
-            .iter()
-            .filter(|sample| sample.distribution.get_sample_count() > 0)
-            .collect();
-        let failure_index = samples
-            .iter()
-            .position(|sample| get_failure_rate(sample) > 0.0);
-        let (passing, remaining) = samples.split_at(failure_index.unwrap_or(samples.len()));
-        let failure = remaining.first().map(|sample| {
-            let percent = format_percent(get_failure_rate(sample));
-            format!("first fail at {}, on {percent} of grids", sample.size)
+        let samples = self.get_samples().iter();
+        let mut samples = samples.filter(|sample| sample.distribution.get_sample_count() > 0);
+        let passing = samples
+            .clone()
+            .take_while(|sample| get_failure_rate(sample) == 0.0);
+        let is_contest_size =
+            |sample: &&SizeSample| Ok(sample.size) == Size::new(CONTEST_SIDE, CONTEST_SIDE);
+        let cited = passing.clone().find(is_contest_size).or(passing.last());
+        let success = cited.and_then(|SizeSample { size, distribution }| {
+            let ([_, _, max], count) = (distribution.get_min_median_max()?, distribution.get_sample_count());
+            Some(format!("Five digits were enough for all {count} grids of {size}: the largest answer was {max}."))
         });
-
-        let limit = 10_u64.pow(PUBLISHED_DEPTH as u32);
-        let Some(largest) = passing.last() else {
-            return Some(format!("Five digits reach {limit}, and {}.", failure?));
-        };
-        let contest_size = Size::new(CONTEST_SIDE, CONTEST_SIDE).ok()?;
-        let cited = passing
-            .iter()
-            .find(|sample| sample.size == contest_size)
-            .unwrap_or(largest);
-        let [_, _, max] = cited.distribution.get_min_median_max()?;
-        let failure = failure.unwrap_or(format!("fail on no grid drawn up to {}", largest.size));
-        Some(format!(
-            "Five digits are enough at {} for random grids: they reach {limit}, and none drawn passed {max}. They {failure}.",
-            cited.size
-        ))
+        let failure = samples
+            .find(|sample| get_failure_rate(sample) > 0.0)
+            .map(|sample| {
+                let percent = format_percent(get_failure_rate(sample));
+                let count = sample.distribution.get_sample_count();
+                format!(
+                    "A five-digit search failed on {percent} of {count} grids of {}.",
+                    sample.size
+                )
+            });
+        success
+            .into_iter()
+            .chain(failure)
+            .reduce(|first, second| first + " " + &second)
     }
 }
 

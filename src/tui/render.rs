@@ -1,6 +1,9 @@
 //! Renders a whole frame from the state, without changing it.
 
-use ratatui::{Frame, buffer::Buffer, layout::Margin};
+use ratatui::{
+    buffer::Buffer,
+    layout::{Margin, Position},
+};
 
 use super::{
     App, candidate, dialogs, editor,
@@ -13,14 +16,12 @@ use super::{
 const MIN_PANEL_HEIGHT: u16 = 3;
 
 impl App {
-    /// Lays out the panels for `frame` and renders them.
-    pub fn render_frame(&mut self, frame: &mut Frame<'_>, theme: &Theme) {
-        self.set_screen_area(frame.area());
-        let mut canvas = Canvas::new(frame.buffer_mut(), theme);
+    /// Lays out the panels for `buffer` and renders them. Returns the position of the text caret.
+    pub fn render_frame(&mut self, buffer: &mut Buffer, theme: &Theme) -> Option<Position> {
+        self.set_screen_area(buffer.area);
+        let mut canvas = Canvas::new(buffer, theme);
         self.render_panels(&mut canvas);
-        if let Some(position) = canvas.caret {
-            frame.set_cursor_position(position);
-        }
+        canvas.caret
     }
 
     /// Renders the current state in color, for hit testing and for SVG screenshots.

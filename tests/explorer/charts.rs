@@ -117,7 +117,7 @@ fn the_statistics_open_the_best_and_the_worst_grid_drawn() {
 
 #[test]
 fn the_statistics_show_one_sample_at_a_time() {
-    let (histogram, series) = ("17 beats", "Five digits are enough at 50×50");
+    let (histogram, series) = ("17 beats", "enough for all 10000 grids");
     let mut explorer = Explorer::open_sample();
     let sizes = [(80, 24), (160, 30), (80, 44)];
     explorer.show_view("Statistics");
@@ -127,14 +127,16 @@ fn the_statistics_show_one_sample_at_a_time() {
             .assert_contains(histogram)
             .assert_lacks(series);
     }
-    explorer.press_keys("<Enter>");
+    explorer
+        .press_keys("<Enter>")
+        .wait_for_text("1000 grids of 110×110");
     for (columns, rows) in sizes {
         explorer
             .resize_terminal(columns, rows)
             .assert_contains(series)
             .assert_lacks(histogram)
             .assert_contains("300×300")
-            .assert_contains("of grids.");
+            .assert_contains("10014");
     }
     explorer.press_keys("<Enter>").assert_contains(histogram);
 }

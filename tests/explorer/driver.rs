@@ -13,8 +13,6 @@ use digitwalk::{
     tui::{App, AppConfig, LoadResult, Origin, TaskSpawner, TerminalCommand, Theme},
 };
 use ratatui::{
-    Terminal,
-    backend::TestBackend,
     buffer::Buffer,
     layout::Rect,
     style::{Color, Modifier},
@@ -60,7 +58,7 @@ impl Explorer {
             wake_receiver,
             state: None,
         };
-        explorer.wait_until_idle();
+        explorer.resize_terminal(80, 24);
         explorer
     }
 
@@ -109,10 +107,15 @@ impl Explorer {
     /// Polls tasks until `condition` holds, and then draws. Panics after [`TIMEOUT`].
     #[track_caller]
     pub fn wait_until(&mut self, condition: impl Fn(&Self) -> bool) -> &mut Self {
+        self.poll_until(|explorer| condition(explorer.draw_frame()))
+    }
+
+    #[track_caller]
+    fn poll_until(&mut self, condition: impl Fn(&mut Self) -> bool) -> &mut Self {
         let deadline = Instant::now() + TIMEOUT;
         loop {
             self.app.poll_tasks(self.now);
-            if condition(self.draw_frame()) {
+            if condition(self) {
                 return self;
             }
             assert!(
@@ -142,13 +145,15 @@ impl Explorer {
 
     pub fn resize_terminal(&mut self, columns: u16, rows: u16) -> &mut Self {
         self.size = (columns, rows);
-        self.draw_frame().wait_until_idle()
+        self.app.set_screen_area(Rect::new(0, 0, columns, rows));
+        self.wait_until_idle()
     }
 
     /// Presses keys, and waits for the tasks after each. Named keys are in angle brackets: `/16<Enter>`.
     pub fn press_keys(&mut self, keys: &str) -> &mut Self {
         for key in parse_keys(keys) {
-            self.send_event(Event::Key(key)).wait_until_idle();
+            self.send_event_without_drawing(Event::Key(key))
+                .wait_until_idle();
         }
         self
     }
@@ -202,14 +207,13 @@ impl Explorer {
     }
 
     pub fn wait_until_idle(&mut self) -> &mut Self {
-        self.wait_until(|explorer| explorer.app.is_idle())
+        self.poll_until(|explorer| explorer.app.is_idle())
+            .draw_frame()
     }
 
     fn draw_frame(&mut self) -> &mut Self {
-        let mut terminal = Terminal::new(TestBackend::new(self.size.0, self.size.1)).unwrap();
-        let app = &mut self.app;
-        let drawn = terminal.draw(|frame| app.render_frame(frame, &self.theme));
-        self.buffer = drawn.unwrap().buffer.clone();
+        self.buffer = Buffer::empty(Rect::new(0, 0, self.size.0, self.size.1));
+        self.app.render_frame(&mut self.buffer, &self.theme);
         self
     }
 

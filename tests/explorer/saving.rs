@@ -178,6 +178,22 @@ fn an_external_change_never_replaces_unsaved_edits() {
 }
 
 #[test]
+fn a_file_with_the_same_length_and_modification_time_is_reloaded() {
+    let (mut explorer, path, _directory) = open_text("123\n456\n789\n");
+    // The first change shows that the watcher is running.
+    for rows in ["111/222/333", "444/555/666"] {
+        let modified = fs::metadata(&path).unwrap().modified().unwrap();
+        fs::write(&path, rows.replace('/', "\n") + "\n").unwrap();
+        let file = fs::File::options().write(true).open(&path).unwrap();
+        file.set_modified(modified).unwrap();
+        explorer
+            .press_keys("<Esc>")
+            .wait_for_text("Reloaded")
+            .assert_grid(rows);
+    }
+}
+
+#[test]
 fn a_paste_reports_an_inferred_size() {
     let mut explorer = Explorer::open_sample();
     explorer

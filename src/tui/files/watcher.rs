@@ -3,13 +3,7 @@
 //! A task polls the file's metadata, which also works on network file systems. It wakes the event
 //! loop only when the contents have changed, so an idle explorer draws nothing.
 
-use std::{
-    fs,
-    path::Path,
-    sync::Arc,
-    thread,
-    time::{Duration, SystemTime},
-};
+use std::{fs, path::Path, sync::Arc, thread, time::Duration};
 
 use anyhow::{Result, ensure};
 
@@ -134,9 +128,17 @@ fn watch_file(
     }
 }
 
-fn get_fingerprint(path: &Path) -> Option<(SystemTime, u64)> {
+/// Tools such as `cp -p` and `rsync -t` preserve the modification time, but cannot set the change time.
+fn get_fingerprint(path: &Path) -> Option<impl PartialEq + use<>> {
     let metadata = fs::metadata(path).ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
+    let identity = cfg_select! {
+        unix => {{
+            use std::os::unix::fs::MetadataExt;
+            (metadata.ino(), metadata.ctime(), metadata.ctime_nsec())
+        }}
+        _ => metadata.created().ok(),
+    };
+    Some((metadata.modified().ok()?, metadata.len(), identity))
 }
 
 fn read_state(source: &SourceFile, rule_flags: Option<Rules>) -> Result<FileState> {

@@ -107,8 +107,8 @@ impl<'a> EventLoop<'a> {
         };
 
         self.screen.acquire_terminal()?;
-        self.screen.draw_frame(mouse_owner, |frame| {
-            self.app.render_frame(frame, &self.theme)
+        self.screen.draw_frame(mouse_owner, |buffer| {
+            self.app.render_frame(buffer, &self.theme)
         })
     }
 
@@ -137,7 +137,8 @@ impl<'a> EventLoop<'a> {
                 TerminalCommand::KeepAndQuit => return Ok(Some(ExitReason::KeepAndQuit)),
                 TerminalCommand::Repaint => self.screen.request_repaint(),
                 TerminalCommand::Copy(text) => {
-                    execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text))?;
+                    // A legacy Windows console has no OSC 52. The explorer's own clipboard still works.
+                    let _ = execute!(io::stdout(), CopyToClipboard::to_clipboard_from(text));
                 }
                 #[cfg(unix)]
                 TerminalCommand::Suspend => {

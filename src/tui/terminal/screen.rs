@@ -6,7 +6,7 @@ use std::{
     rc::Rc,
 };
 
-use ratatui::{Frame, Terminal, backend::CrosstermBackend};
+use ratatui::{Terminal, backend::CrosstermBackend, buffer::Buffer, layout::Position};
 
 use super::{
     ascii::{self, CharacterSet},
@@ -65,7 +65,7 @@ impl Screen {
     pub fn draw_frame(
         &mut self,
         mouse_owner: MouseOwner,
-        render: impl FnOnce(&mut Frame),
+        render: impl FnOnce(&mut Buffer) -> Option<Position>,
     ) -> io::Result<()> {
         let Some(modes) = &mut self.modes else {
             return Ok(());
@@ -81,7 +81,9 @@ impl Screen {
             self.is_stale = false;
         }
         self.terminal.draw(|frame| {
-            render(frame);
+            if let Some(caret) = render(frame.buffer_mut()) {
+                frame.set_cursor_position(caret);
+            }
             if self.character_set == CharacterSet::Ascii {
                 ascii::convert_to_ascii(frame.buffer_mut());
             }

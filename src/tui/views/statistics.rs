@@ -30,7 +30,6 @@ use crate::{
 pub const STATISTICS_VIEW: ViewId = ViewId { name: "Statistics" };
 
 const SAMPLING_SEED: u64 = 1;
-const SAMPLES_PER_SERIES_SIZE: usize = 200;
 const DEPTH_TABLE_HEIGHT: u16 = 3;
 
 /// An edit invalidates neither result, since both depend only on the size, digits and rules.
@@ -38,7 +37,6 @@ const DEPTH_TABLE_HEIGHT: u16 = 3;
 pub struct StatisticsView {
     distribution: AsyncMemo<(RandomGridSpec, Rules), AnswerDistribution>,
     series: AsyncMemo<(DigitSet, Rules), SizeSeries>,
-    /// The two charts are from different samples, so they are never shown together.
     shows_size_plot: bool,
     selected_button: usize,
 }
@@ -158,7 +156,7 @@ impl StatisticsView {
 
     fn format_distribution_caption(&self, document: &Document) -> Option<String> {
         let solved_count = self.distribution.get_latest_value()?.get_sample_count();
-        let planned_count = choose_sample_count(document);
+        let planned_count = choose_sample_count(document.grid.size(), document.rules);
         Some(if solved_count < planned_count {
             format!("{solved_count} of {planned_count} grids…")
         } else {
@@ -177,7 +175,7 @@ impl View for StatisticsView {
         let (spec, rules, sample_count) = (
             get_sampling_spec(document),
             document.rules,
-            choose_sample_count(document),
+            choose_sample_count(document.grid.size(), document.rules),
         );
         if context.analysis.get_snapshot().is_too_large_to_analyze() {
             self.distribution.clear_value();
@@ -200,7 +198,7 @@ impl View for StatisticsView {
         // A series that has started is kept, so that switching charts does not restart it.
         if self.series.is_requested() || self.shows_size_plot {
             self.series.request_value((spec.digits, rules), || {
-                spawner.spawn_task(Scheduling::Foreground, move |task| {
+                spawner.spawn_task(Scheduling::Background, move |task| {
                     sample_all_sizes(spec.digits, rules, task)
                 })
             });
@@ -242,8 +240,12 @@ impl View for StatisticsView {
         self.draw_buttons(canvas, buttons_area);
         let sample = if self.shows_size_plot {
             self.draw_series(canvas, chart_area);
-            let ellipsis = if self.series.is_loading() { "…" } else { "" };
-            format!("{SAMPLES_PER_SERIES_SIZE} grids of each size{ellipsis}")
+            if self.series.is_loading() {
+                "sampling…"
+            } else {
+                ""
+            }
+            .to_owned()
         } else {
             self.draw_distribution(canvas, chart_area, context);
             self.format_distribution_caption(context.workspace.get_document())
@@ -267,13 +269,14 @@ fn get_sampling_spec(document: &Document) -> RandomGridSpec {
     }
 }
 
-/// Returns fewer samples for grids that take longer to solve.
-fn choose_sample_count(document: &Document) -> usize {
-    let cost_per_cell = match document.rules.moves {
+/// Returns fewer samples for grids that take longer to solve. Both charts use this count and
+/// [`SAMPLING_SEED`], so they show the same sample of a size.
+fn choose_sample_count(size: Size, rules: Rules) -> usize {
+    let cost_per_cell = match rules.moves {
         Moves::Orthogonal => 1,
         Moves::King => 100,
     };
-    match document.grid.size().get_cell_count() * cost_per_cell {
+    match size.get_cell_count() * cost_per_cell {
         ..=10_000 => 10_000,
         10_001..=250_000 => 1000,
         _ => 100,
@@ -310,7 +313,7 @@ fn sample_all_sizes(
         samples[index].distribution = AnswerDistribution::sample_grids(
             spec,
             rules,
-            SAMPLES_PER_SERIES_SIZE,
+            choose_sample_count(spec.size, rules),
             &task.control,
             on_progress,
         )?;

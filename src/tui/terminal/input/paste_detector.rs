@@ -169,6 +169,12 @@ mod tests {
     }
 
     #[test]
+    fn a_large_paste_waits_for_its_next_chunk() {
+        let detector = build_detector(&format!("{}\r", "1".repeat(300)));
+        assert!(detector.get_read_timeout() > Duration::from_millis(100));
+    }
+
+    #[test]
     fn a_single_key_does_not_wait() {
         assert_eq!(build_detector("７").get_read_timeout(), Duration::ZERO);
     }
