@@ -31,6 +31,9 @@ mod report;
 // These make up the `digitwalk` program. They are public only for its tests and benchmarks.
 #[cfg(feature = "app")]
 #[doc(hidden)]
+pub mod checker;
+#[cfg(feature = "app")]
+#[doc(hidden)]
 pub mod cli;
 #[cfg(feature = "app")]
 #[doc(hidden)]
@@ -42,8 +45,6 @@ pub mod tui;
 #[doc(hidden)]
 pub mod tutorial;
 
-#[cfg(feature = "app")]
-mod checker;
 #[cfg(feature = "app")]
 mod signals;
 

@@ -12,8 +12,8 @@ use rand::{RngExt, SeedableRng};
 use super::{
     Mistake,
     sampling::{
-        Generator, MAX_RECORD_SIDE, create_square_size, generate_pool, load_dense_grid,
-        permute_grid, reorient_grid, shuffle_first_digits,
+        Generator, MAX_RECORD_SIDE, create_square_size, load_dense_grid, permute_grid,
+        reorient_grid, shuffle_first_digits,
     },
 };
 use crate::{
@@ -67,6 +67,7 @@ pub struct TestCase {
 /// Returns distinct tests, sorted by size. Each family of small grids is sampled `round_count` times.
 pub fn generate_cases(
     spec: CaseSpec,
+    pool: &[ScoredGrid],
     round_count: usize,
     control: &Control,
 ) -> Result<Vec<TestCase>, Canceled> {
@@ -76,7 +77,7 @@ pub fn generate_cases(
         named_grids: Vec::new(),
     };
     builder.add_edge_cases();
-    builder.add_exposing_grids();
+    builder.add_exposing_grids(pool);
     for _ in 0..round_count {
         builder.add_dense_grids();
         builder.add_chosen_answers(control);
@@ -137,9 +138,9 @@ impl CaseBuilder {
     }
 
     /// Adds the smallest grid of the pool that exposes each mistake.
-    fn add_exposing_grids(&mut self) {
+    fn add_exposing_grids(&mut self, pool: &[ScoredGrid]) {
         let rules = self.spec.rules;
-        let mut pool = generate_pool(self.spec);
+        let mut pool = pool.to_vec();
         pool.sort_by_key(|input| input.grid.size().rows());
         for mistake in Mistake::list_all(rules) {
             let exposing_input = pool

@@ -87,7 +87,6 @@ impl Experiment<'_, '_> {
         let options = BatchOptions {
             time_limit: self.runner.options.time_limit,
             deadline: Some(self.deadline),
-            is_concurrent: true,
         };
         let (models, rules) = (&mut self.models, self.rules);
         let refutes_all_models = |run: &Run| {

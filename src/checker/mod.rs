@@ -17,7 +17,6 @@ mod sampling;
 mod shrink;
 
 use std::{
-    ffi::OsString,
     io,
     sync::Mutex,
     time::{Duration, Instant},
@@ -31,8 +30,9 @@ pub use self::{
     cases::{CaseSpec, SUITE_ROUND_COUNT, TestCase, generate_cases},
     diagnosis::Diagnosis,
     models::{Mistake, Sides, Wrap},
-    process::{OUTPUT_LIMIT, Outcome},
+    process::{OUTPUT_LIMIT, Outcome, ProcessSolution},
     runner::Run,
+    sampling::generate_pool,
 };
 use crate::engine::{Canceled, Control};
 
@@ -41,10 +41,20 @@ const TARGET_DURATION: Duration = Duration::from_secs(26);
 const MIN_PHASE_DURATION: Duration = Duration::from_secs(4);
 const MAX_PHASE_DURATION: Duration = Duration::from_secs(10);
 
+/// The program under test.
+pub trait Solution: Sync {
+    /// Runs it with `input` on its standard input. Fails with `Canceled` once `should_stop` is true.
+    fn run_once(
+        &self,
+        input: &str,
+        time_limit: Duration,
+        should_stop: &dyn Fn() -> bool,
+    ) -> Result<Outcome, CheckError>;
+}
+
 /// What to test, and how.
 pub struct CheckOptions<'a> {
-    /// The program and its arguments. It must not be empty.
-    pub command: &'a [OsString],
+    pub solution: &'a dyn Solution,
     pub time_limit: Duration,
     pub spec: CaseSpec,
 }
@@ -89,7 +99,8 @@ pub fn check_solution(
     progress: &Mutex<Progress>,
 ) -> Result<CheckResult, CheckError> {
     let start_time = Instant::now();
-    let cases = generate_cases(options.spec, CHECK_ROUND_COUNT, control)?;
+    let pool = generate_pool(options.spec);
+    let cases = generate_cases(options.spec, &pool, CHECK_ROUND_COUNT, control)?;
     let mut runner = Runner::new(options, control, progress);
     let Some((index, failure)) = find_first_failure(&mut runner, &cases)? else {
         return Ok(CheckResult {
@@ -103,7 +114,6 @@ pub fn check_solution(
         let budget = TARGET_DURATION.saturating_sub(start_time.elapsed()) / phase_count;
         Instant::now() + budget.clamp(MIN_PHASE_DURATION, MAX_PHASE_DURATION)
     };
-    let pool = sampling::generate_pool(options.spec);
     let failure = shrink::shrink_failure(&mut runner, failure, &pool, compute_deadline(2))?;
     runner.set_progress(Progress::Diagnosing);
     let untested_cases = &cases[index + 1..];
@@ -118,39 +128,28 @@ pub fn check_solution(
 }
 
 /// Returns the index and the run of the first of `cases` that fails.
-///
-/// Concurrent runs slow each other down. So after a timeout, that case is repeated and the
-/// remaining ones are run one at a time.
 fn find_first_failure(
     runner: &mut Runner,
     cases: &[TestCase],
 ) -> Result<Option<(usize, Run)>, CheckError> {
-    let mut options = BatchOptions {
+    let options = BatchOptions {
         time_limit: runner.options.time_limit,
         deadline: None,
-        is_concurrent: runner.control.get_thread_count() > 1,
     };
     let progress = runner.progress;
     let mut passed_count = 0;
-    loop {
-        let inputs = cases[passed_count..].iter().map(|case| case.input.clone());
-        let is_failure = |run: &Run| {
-            passed_count += usize::from(run.is_correct());
-            *progress.lock().expect("no holder of the lock panics") = Progress::Testing {
-                passed_count,
-                case_count: cases.len(),
-            };
-            !run.is_correct()
+    let is_failure = |run: &Run| {
+        passed_count += usize::from(run.is_correct());
+        *progress.lock().expect("no holder of the lock panics") = Progress::Testing {
+            passed_count,
+            case_count: cases.len(),
         };
-        match runner.run_until(inputs, options, is_failure)? {
-            BatchEnd::Completed => return Ok(None),
-            BatchEnd::Stopped => return Err(Canceled.into()),
-            BatchEnd::Matched(_, run) => {
-                if run.outcome != Outcome::Timeout || !options.is_concurrent {
-                    return Ok(Some((passed_count, run)));
-                }
-                options.is_concurrent = false;
-            }
-        }
+        !run.is_correct()
+    };
+    let inputs = cases.iter().map(|case| case.input.clone());
+    match runner.run_until(inputs, options, is_failure)? {
+        BatchEnd::Completed => Ok(None),
+        BatchEnd::Stopped => Err(Canceled.into()),
+        BatchEnd::Matched(index, run) => Ok(Some((index, run))),
     }
 }

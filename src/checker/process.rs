@@ -11,7 +11,7 @@ use std::{
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
-use super::CheckError;
+use super::{CheckError, Solution};
 use crate::engine::{Canceled, Number};
 
 /// A solution is killed once its standard output exceeds this many bytes.
@@ -40,12 +40,38 @@ pub enum Outcome {
     },
 }
 
-/// Runs `command` with `input` on its standard input. Fails with `Canceled` once `should_stop` is true.
-pub fn run_process(
+/// A solution that is a program with arguments.
+pub struct ProcessSolution(Vec<OsString>);
+
+impl ProcessSolution {
+    /// `command` must not be empty.
+    pub fn new(command: Vec<OsString>) -> Self {
+        // While SIGCHLD is ignored, which a process inherits, the system discards every exit status.
+        #[cfg(unix)]
+        // SAFETY: the default action is valid, and the program has no handler for SIGCHLD.
+        unsafe {
+            libc::signal(libc::SIGCHLD, libc::SIG_DFL);
+        }
+        Self(command)
+    }
+}
+
+impl Solution for ProcessSolution {
+    fn run_once(
+        &self,
+        input: &str,
+        time_limit: Duration,
+        should_stop: &dyn Fn() -> bool,
+    ) -> Result<Outcome, CheckError> {
+        run_process(&self.0, input, time_limit, should_stop)
+    }
+}
+
+fn run_process(
     command: &[OsString],
     input: &str,
     time_limit: Duration,
-    should_stop: impl Fn() -> bool,
+    should_stop: &dyn Fn() -> bool,
 ) -> Result<Outcome, CheckError> {
     if should_stop() {
         return Err(Canceled.into());
@@ -57,7 +83,8 @@ pub fn run_process(
         if !capture.receive_chunk() {
             thread::sleep(EXIT_POLL_INTERVAL);
         }
-        if let Some(status) = group.0.try_wait()? {
+        // The wrapper's own `try_wait` waits for the whole group, and can drop the leader's status.
+        if let Some(status) = group.0.inner_mut().try_wait()? {
             break status;
         }
         if should_stop() {
@@ -102,8 +129,9 @@ impl ProcessGroupGuard {
 
 impl Drop for ProcessGroupGuard {
     fn drop(&mut self) {
-        // This fails if the group has no process left, and then there is nothing to reap.
-        let _ = self.0.kill();
+        // This fails if the group has no process left.
+        let _ = self.0.start_kill();
+        let _ = self.0.inner_mut().wait();
     }
 }
 

@@ -1,15 +1,18 @@
 //! Runs a solution on batches of grids, and records every outcome in the order of the grids.
+//!
+//! Concurrent copies can slow each other down or share a file. So a failure counts only if it repeats
+//! while no other copy runs. If it does not repeat, all later runs are sequential.
 
 use std::{
     ops::ControlFlow,
     sync::{
-        Mutex,
+        Mutex, RwLock,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
     time::{Duration, Instant},
 };
 
-use super::{CheckError, CheckOptions, Outcome, Progress, process::run_process};
+use super::{CheckError, CheckOptions, Outcome, Progress};
 use crate::{
     engine::{Canceled, Control, is_expired, optimize::ScoredGrid, parallel::map_parallel_ordered},
     grid::text::{self, Format},
@@ -38,7 +41,6 @@ pub struct BatchOptions {
     pub time_limit: Duration,
     /// When to stop the whole batch.
     pub deadline: Option<Instant>,
-    pub is_concurrent: bool,
 }
 
 pub enum BatchEnd {
@@ -55,10 +57,11 @@ pub struct Runner<'a> {
     pub progress: &'a Mutex<Progress>,
     /// The runs of all batches, each up to its match. Later runs are dropped, as they depend on timing.
     pub history: Vec<Run>,
+    pub is_sequential: AtomicBool,
 }
 
 impl<'a> Runner<'a> {
-    pub const fn new(
+    pub fn new(
         options: &'a CheckOptions<'a>,
         control: &'a Control,
         progress: &'a Mutex<Progress>,
@@ -68,6 +71,7 @@ impl<'a> Runner<'a> {
             control,
             progress,
             history: Vec::new(),
+            is_sequential: (control.get_thread_count() == 1).into(),
         }
     }
 
@@ -82,10 +86,10 @@ impl<'a> Runner<'a> {
         options: BatchOptions,
         mut is_match: impl FnMut(&Run) -> bool + Send,
     ) -> Result<BatchEnd, CheckError> {
-        let control = if options.is_concurrent {
-            self.control.create_child()
-        } else {
+        let control = if *self.is_sequential.get_mut() {
             self.control.create_single_threaded_child()
+        } else {
+            self.control.create_child()
         };
         let has_ended = AtomicBool::new(false);
         let should_stop = || {
@@ -93,16 +97,31 @@ impl<'a> Runner<'a> {
                 || has_ended.load(Relaxed)
                 || control.check_canceled().is_err()
         };
-        let command = self.options.command;
-        let run_input = |(): &mut (), (index, input): (usize, ScoredGrid)| {
+        let exclusion_lock = RwLock::new(());
+        let run_solution = |input: ScoredGrid, is_alone: bool| {
             let text = text::write(&input.grid, Format::Contest);
-            match run_process(command, &text, options.time_limit, should_stop) {
-                Err(CheckError::Canceled(Canceled)) => Err(Canceled),
-                result => Ok((index, result.map(|outcome| Run { input, outcome }))),
-            }
+            let _exclusive_guard = is_alone.then(|| exclusion_lock.write());
+            let _shared_guard = (!is_alone).then(|| exclusion_lock.read());
+            let outcome =
+                (self.options.solution).run_once(&text, options.time_limit, &should_stop)?;
+            Ok(Run { input, outcome })
+        };
+        let run_input = |(): &mut (), (index, input)| {
+            let is_alone = self.is_sequential.load(Relaxed);
+            Ok((index, is_alone, run_solution(input, is_alone)))
+        };
+        let confirm_failure = |run: Run| {
+            let repeated = run_solution(run.input, true)?;
+            self.is_sequential
+                .fetch_or(repeated.outcome != run.outcome, Relaxed);
+            Ok(repeated)
         };
         let mut batch_end = Ok(BatchEnd::Completed);
-        let record_run = |(index, result): (usize, Result<Run, CheckError>)| {
+        let record_run = |(index, was_alone, result): (usize, bool, Result<Run, CheckError>)| {
+            let result = match result {
+                Ok(run) if !was_alone && !run.is_correct() => confirm_failure(run),
+                result => result,
+            };
             match result {
                 Ok(run) => {
                     self.history.push(run.clone());
@@ -111,6 +130,7 @@ impl<'a> Runner<'a> {
                     }
                     batch_end = Ok(BatchEnd::Matched(index, run));
                 }
+                Err(CheckError::Canceled(Canceled)) => batch_end = Ok(BatchEnd::Stopped),
                 Err(error) => batch_end = Err(error),
             }
             has_ended.store(true, Relaxed);

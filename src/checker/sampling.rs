@@ -30,12 +30,14 @@ pub fn generate_pool(spec: CaseSpec) -> Vec<ScoredGrid> {
     let mut rng = Generator::seed_from_u64(spec.seed);
     let mut seen_grids = HashSet::new();
     let mut pool = Vec::new();
+    // On a record for staying, a solution that cannot stay fails at 11, as one that cannot
+    // revisit does. Only the default rules' records distinguish such mistakes.
+    let records_by_side: Vec<_> = (1..=spec.max_side.min(MAX_POOL_SIDE))
+        .map(|side| [spec.rules, Rules::default()].map(|rules| load_dense_grid(side, rules)))
+        .collect();
     for sample_index in 0..POOL_SAMPLES_PER_SIDE {
-        // On a record for staying, a solution that cannot stay fails at 11, as one that cannot
-        // revisit does. Only the default rules' records distinguish such mistakes.
-        let record_rules = [spec.rules, Rules::default()][sample_index % 2];
-        for side in 1..=spec.max_side.min(MAX_POOL_SIDE) {
-            let mut grid = permute_grid(&load_dense_grid(side, record_rules), &mut rng);
+        for (side, records) in (1..).zip(&records_by_side) {
+            let mut grid = permute_grid(&records[sample_index % 2], &mut rng);
             for _ in 0..rng.random_range(0..3) {
                 let cell = grid.size().get_cell(rng.random_range(0..side * side));
                 grid[cell] = Digit::new(rng.random_range(0..10));

@@ -29,7 +29,6 @@ pub fn shrink_failure(
         options: BatchOptions {
             time_limit: runner.options.time_limit,
             deadline: Some(deadline),
-            is_concurrent: true,
         },
         runner,
         failure,
@@ -79,7 +78,7 @@ impl Shrinker<'_, '_> {
     fn shrink_timeout(&mut self) -> Result<(), CheckError> {
         let time_limit = self.options.time_limit;
         self.options.time_limit = time_limit.saturating_add(time_limit / 4);
-        self.options.is_concurrent = false;
+        *self.runner.is_sequential.get_mut() = true;
         let mut passing_side = 0;
         while passing_side + 1 < self.failure.get_side() {
             let side = passing_side.midpoint(self.failure.get_side());

@@ -6,7 +6,10 @@ use clap::{Args, ValueEnum};
 
 use crate::{
     engine::Control,
-    grid::{Moves, Rules, Size, SizeError, generate_seed, text::Format},
+    grid::{
+        Grid, Moves, Rules, Size, SizeError, generate_seed,
+        text::{self, Format},
+    },
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -108,6 +111,23 @@ impl OutputArgs {
         } else {
             Format::Contest
         }
+    }
+
+    /// Returns the text of `grid`, and warns if that omits its rules.
+    pub fn format_grid(&self, grid: &Grid, rules: Rules) -> String {
+        if self.bare {
+            warn_of_omitted_rules(rules);
+        }
+        text::write_with_rules(grid, rules, self.get_format())
+    }
+}
+
+/// Warns that an output has no rules line, unless `rules` need none.
+pub(super) fn warn_of_omitted_rules(rules: Rules) {
+    if rules != Rules::default() {
+        super::print_to_stderr(format_args!(
+            "the output omits the rules line ({rules}); give the rule flags when you read it back"
+        ));
     }
 }
 

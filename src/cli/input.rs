@@ -59,7 +59,13 @@ impl InputArgs {
         for warning in &loaded.warnings {
             print_to_stderr(format_args!("{name}: {warning}"));
         }
-        Ok(LoadedInput { name, loaded })
+        let unescaped_name =
+            get_file_path(path).map_or_else(|| name.clone(), |path| path.to_string_lossy().into());
+        Ok(LoadedInput {
+            name,
+            unescaped_name,
+            loaded,
+        })
     }
 
     /// Returns the input's only puzzle, or the one that `--grid` selects, within its size limit.
@@ -73,6 +79,7 @@ impl InputArgs {
             input.name
         );
         input.check_size_limits()?;
+        input.suggest_king_moves(rule_flags);
         Ok(puzzles[0].clone())
     }
 }
@@ -80,6 +87,7 @@ impl InputArgs {
 /// The puzzles of one input. The selection is the one that `--grid` names, or else all of them.
 pub(super) struct LoadedInput {
     pub name: String,
+    pub unescaped_name: String,
     loaded: LoadedPuzzles,
 }
 
@@ -100,6 +108,18 @@ impl LoadedInput {
         self.get_selected_indices()
             .try_for_each(|index| self.loaded.check_size_limit(index))
             .with_context(|| self.name.clone())
+    }
+
+    /// Grids of 8×14 are nearly always for Baekjoon 18789, whose files have no rules line.
+    pub fn suggest_king_moves(&self, rule_flags: Option<Rules>) {
+        let Puzzle { grid, rules } = &self.get_selected_puzzles()[0];
+        let has_default_rules = rule_flags.is_none() && *rules == Rules::default();
+        if has_default_rules && Ok(grid.size()) == Size::new(8, 14) && io::stderr().is_terminal() {
+            print_to_stderr(format_args!(
+                "{}: solved without diagonals; for Baekjoon 18789, add --moves king",
+                self.name
+            ));
+        }
     }
 
     /// Returns the input's name, with the grid number if it has several grids.
@@ -123,7 +143,12 @@ pub(super) fn format_input_name(path: Option<&Path>) -> String {
 
 pub(super) fn read_contents(path: Option<&Path>) -> Result<Contents> {
     if let Some(file) = get_file_path(path) {
-        return Contents::open(file).with_context(|| format_input_name(path));
+        let name = format_path(file);
+        ensure!(
+            file.exists() || name.parse::<Size>().is_err(),
+            "{name}: no such file; for a random grid of that size, use `digitwalk optimize --size {name}`, or pipe in `digitwalk gen {name}`"
+        );
+        return Contents::open(file).context(name);
     }
     if io::stdin().is_terminal() {
         print_to_stderr("Type or paste a grid, then press Ctrl-D (on Windows, Ctrl-Z and Enter).");

@@ -6,7 +6,7 @@ mod input;
 mod output;
 mod progress;
 mod signals;
-mod unknown_command;
+mod suggestions;
 
 use std::{
     env,
@@ -17,7 +17,6 @@ use std::{
 
 use anyhow::Result;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, error::ErrorKind};
-use serde::Serialize;
 
 use self::{
     arguments::SolverArgs,
@@ -85,10 +84,13 @@ impl CommandLine {
     /// Parses the command line. clap quotes arguments verbatim, so an error is produced by parsing
     /// them again with their control characters escaped.
     fn parse_command_line() -> Result<Self, clap::Error> {
-        unknown_command::reject_mistyped_command(Self::command(), env::args_os())?;
+        suggestions::reject_mistyped_command(Self::command(), env::args_os())?;
         Self::parse_arguments(env::args_os()).map_err(|error| {
             let escaped_error = Self::parse_arguments(env::args_os().map(escape_argument)).err();
-            escaped_error.unwrap_or_else(|| clap::Error::new(error.kind()))
+            let error = escaped_error.unwrap_or_else(|| clap::Error::new(error.kind()));
+            let lenient_matches = Self::command().ignore_errors(true).try_get_matches().ok();
+            let name = lenient_matches.as_ref().and_then(|it| it.subcommand_name());
+            suggestions::add_argument_tip(error, name.unwrap_or_default())
         })
     }
 
@@ -209,10 +211,4 @@ fn print_to_stdout(text: &str) -> io::Result<()> {
     let mut output = io::stdout().lock();
     output.write_all(text.as_bytes())?;
     output.flush()
-}
-
-/// Writes `report` to standard output as one line.
-fn print_json(report: &impl Serialize) -> Result<()> {
-    let json = serde_json::to_string(report)?;
-    Ok(print_to_stdout(&format!("{json}\n"))?)
 }

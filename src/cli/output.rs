@@ -15,6 +15,7 @@ use same_file::Handle;
 use serde::Serialize;
 
 use super::{AlreadyReported, input::get_file_path, print_error, print_to_stderr};
+use crate::report::json::format_json_line;
 use crate::storage::{self, LockedFile, WriteKind, format_path};
 
 /// Bounds the memory of `missing`, whose output has no other limit.
@@ -105,7 +106,7 @@ impl Output<'_> {
 
     /// Writes `report` as one line.
     pub fn write_json(&mut self, report: &impl Serialize) -> Result<()> {
-        self.write_text(&(serde_json::to_string(report)? + "\n"))
+        self.write_text(&format_json_line(report))
     }
 }
 

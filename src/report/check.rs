@@ -52,7 +52,8 @@ impl CheckReport<'_> {
             Some(Outcome::Timeout) => ("time-limit", None),
             Some(Outcome::Crash { .. }) => ("runtime-error", None),
         };
-        let diagnosis = self.result.diagnosis;
+        // A cap of 10 or 100 has likelier causes than a depth limit, and outputs cannot tell them apart.
+        let mistake = self.result.diagnosis.map(|diagnosis| diagnosis.mistake);
         CheckJson {
             verdict,
             test_count: self.result.test_count,
@@ -60,7 +61,9 @@ impl CheckReport<'_> {
             file: self.file,
             expected: failure.map(|run| run.input.answer),
             actual,
-            diagnosis: diagnosis.map(|diagnosis| diagnosis.mistake.get_name()),
+            diagnosis: mistake
+                .filter(|mistake| !matches!(mistake, Mistake::DepthLimit(..=2)))
+                .map(Mistake::get_name),
         }
     }
 
@@ -242,11 +245,15 @@ fn describe_mistake(mistake: Mistake) -> (String, &'static str) {
             "for a test that excludes visited cells",
         ),
         Mistake::DepthLimit(depth) => {
-            let model = format!("a search that stops at {depth}-digit numbers");
-            return (
-                model,
-                "the depth limit and the size of the table of numbers",
-            );
+            let cap = Number::pow(10, depth);
+            let causes = match depth {
+                1 => {
+                    "that the robot can step onto a 0, which a bounds test such as `if (a[x][y])` forbids; then the depth limit"
+                }
+                2 => "that the robot can spell two zeros in a row; then the depth limit",
+                _ => "the depth limit and the size of the table of numbers",
+            };
+            return (format!("the answer or {cap}, whichever is smaller"), causes);
         }
         Mistake::ZeroBorder(Sides::All) => ("can step outside the grid onto zeros".into(), BOUNDS),
         Mistake::ZeroBorder(sides) => {

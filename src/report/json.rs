@@ -11,8 +11,23 @@ use crate::{
         AnswerDistribution, Bin, DEPTHS, Explanation, Number, ScoredEdit, Step,
         optimize::{UpperBound, compute_upper_bound},
     },
+    escape::needs_escape,
     grid::{Cell, Digit, Grid, Moves, RandomGridSpec, Rules, Size},
 };
+
+/// Returns `report` as one line. serde_json escapes only some of the characters that a terminal obeys.
+pub fn format_json_line(report: &impl Serialize) -> String {
+    let json = serde_json::to_string(report).expect("the keys of a report are strings or integers");
+    let mut line = String::with_capacity(json.len() + 1);
+    for character in json.chars() {
+        if needs_escape(character) {
+            line += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            line.push(character);
+        }
+    }
+    line + "\n"
+}
 
 /// Writes `seed` as a decimal string, because jq and JavaScript round integers above 2^53.
 fn serialize_seed<S: Serializer>(seed: &u64, serializer: S) -> Result<S::Ok, S::Error> {

@@ -1,8 +1,22 @@
 //! `digitwalk check`, run on the solutions of `tests/solutions`.
 
-use std::{fs, path::Path, process::Command};
+use std::{
+    fs,
+    num::NonZeroUsize,
+    path::Path,
+    process::Command,
+    sync::{
+        Mutex,
+        atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst},
+    },
+    time::Duration,
+};
 
-use digitwalk::grid::{Grid, Rules};
+use digitwalk::{
+    checker::{CaseSpec, CheckError, CheckOptions, Outcome, Solution, check_solution},
+    engine::Control,
+    grid::{Grid, Rules},
+};
 use serde_json::{Value, json};
 
 use crate::{
@@ -55,7 +69,9 @@ fn assert_wrong_answer(rule_flags: &str, variant: &str, diagnosis: Option<&str>,
     let input = input.unwrap();
     assert!(get_side(&input) <= max_side, "{variant}: {input}");
 
+    let directory = tempfile::tempdir().unwrap();
     let mut solution = Command::new(get_solution_path());
+    solution.current_dir(directory.path());
     let output = run_command(solution.args(variant.split_whitespace()), &input);
     assert_eq!(
         output.stdout.trim(),
@@ -107,7 +123,6 @@ fn modeled_mistakes_are_shrunk_and_diagnosed() {
         ("omit-move=3", "missing-direction", 4),
         ("skip-last-row", "ignored-border", 1),
         ("exclusive-bound", "unreachable-border", 4),
-        ("depth=2", "depth-limit", 6),
     ] {
         assert_wrong_answer("", variant, Some(diagnosis), max_side);
     }
@@ -210,25 +225,133 @@ fn crashes_are_shrunk_and_show_the_end_of_standard_error() {
 fn malformed_output_is_escaped_and_bounded() {
     let stdout = run_check(DEFAULT_FLAGS, "label").stdout;
     assert!(stdout.contains(r#"prints "\u{1b}[1mAnswer: 1", and the answer is 1"#));
+    let stdout = run_check(DEFAULT_FLAGS, "byte-order-mark").stdout;
+    assert!(stdout.contains(r#"prints "\u{feff}1", and"#), "{stdout}");
     let stdout = run_check(DEFAULT_FLAGS, "flood-stdout").stdout;
     assert!(stdout.contains("prints more than 64 KiB"), "{stdout}");
     assert!(!stdout.contains('\x1b'));
 }
 
 #[test]
-fn timeouts_are_shrunk() {
-    for (variant, side) in [("flood-stderr", 1), ("hang-from=9", 9)] {
-        let (report, input) = run_json_check("--seed 1 --time-limit 0.5", variant);
-        assert_eq!(report["verdict"], "time-limit", "{variant}");
-        assert_eq!(get_side(&input.unwrap()), side, "{variant}");
+fn a_cap_of_10_or_100_gets_its_likely_cause_and_no_diagnosis() {
+    for (variant, cap, cause) in [
+        ("zero-is-outside", 10, "step onto a 0"),
+        ("depth=2", 100, "two zeros"),
+    ] {
+        assert_wrong_answer("", variant, None, 6);
+        let stdout = run_check(DEFAULT_FLAGS, variant).stdout;
+        let (_, advice) = stdout
+            .split_once(&format!("the answer or {cap}, whichever is smaller"))
+            .unwrap();
+        assert!(advice.find(cause).unwrap() < advice.find("depth limit").unwrap());
     }
 }
 
 #[test]
-fn a_timeout_is_confirmed_without_concurrent_runs() {
-    let flags = "--seed 1 --time-limit 1 --max-size 4 --threads 4";
-    let (report, _) = run_json_check(flags, "hang-unless-alone");
-    assert_eq!(report["verdict"], "accepted");
+fn a_solution_that_never_ends_exceeds_the_time_limit() {
+    let (report, input) = run_json_check("--seed 1 --time-limit 0.1", "flood-stderr");
+    assert_eq!(report["verdict"], "time-limit");
+    assert_eq!(get_side(&input.unwrap()), 1);
+}
+
+/// A correct solution without a process or a clock. It times out if the function says so of the
+/// grid's side and the number of copies that run.
+struct SimulatedSolution(fn(usize, usize) -> bool, AtomicUsize);
+
+impl Solution for SimulatedSolution {
+    fn run_once(
+        &self,
+        input: &str,
+        _: Duration,
+        _: &dyn Fn() -> bool,
+    ) -> Result<Outcome, CheckError> {
+        self.1.fetch_add(1, SeqCst);
+        let answer = digitwalk::solve(&input.parse().unwrap(), Rules::default());
+        std::thread::yield_now();
+        let is_slow = self.0(get_side(input), self.1.fetch_sub(1, SeqCst));
+        Ok(if is_slow {
+            Outcome::Timeout
+        } else {
+            Outcome::Number(answer)
+        })
+    }
+}
+
+fn find_timeout_side(is_slow: fn(usize, usize) -> bool) -> Option<usize> {
+    let options = CheckOptions {
+        solution: &SimulatedSolution(is_slow, AtomicUsize::new(0)),
+        time_limit: Duration::from_secs(1),
+        spec: CaseSpec {
+            rules: Rules::default(),
+            max_side: 20,
+            seed: 1,
+        },
+    };
+    let result = check_solution(
+        &options,
+        &Control::new(NonZeroUsize::new(4)),
+        &Mutex::default(),
+    );
+    result.unwrap().failure.map(|run| run.get_side())
+}
+
+#[test]
+fn timeouts_are_shrunk() {
+    assert_eq!(find_timeout_side(|side, _| side >= 9), Some(9));
+}
+
+#[test]
+fn a_failure_counts_only_without_concurrent_runs() {
+    static IS_FIRST_RUN: AtomicBool = AtomicBool::new(true);
+    assert_eq!(
+        find_timeout_side(|_, copies| IS_FIRST_RUN.swap(false, SeqCst) || copies > 1),
+        None
+    );
+    let flags = format!("{DEFAULT_FLAGS} --max-size 6 --threads 8");
+    assert_eq!(
+        run_json_check(&flags, "shared-file").0["verdict"],
+        "accepted"
+    );
+    assert_wrong_answer("--threads 8", "shared-file from-zero", Some("from-zero"), 1);
+}
+
+#[test]
+fn a_dash_prints_the_counterexample() {
+    let directory = tempfile::tempdir().unwrap();
+    let output = run_check_in(directory.path(), "-o -", "minus-one");
+    assert_eq!((output.status, get_side(&output.stdout)), (1, 1));
+    assert!(output.stderr.contains("Wrong answer on a 1×1 grid: "));
+    assert_eq!(fs::read_dir(directory.path()).unwrap().count(), 0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn inherited_process_settings_change_no_verdict() {
+    use std::os::unix::process::CommandExt;
+
+    let settings: [fn() -> bool; 2] = [
+        // SAFETY: both calls are async-signal-safe, and have valid arguments.
+        || unsafe { libc::signal(libc::SIGCHLD, libc::SIG_IGN) != libc::SIG_ERR },
+        || unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1) == 0 },
+    ];
+    for apply_setting in settings {
+        let directory = tempfile::tempdir().unwrap();
+        let mut command = build_check_command(
+            directory.path(),
+            "--max-size 3 --time-limit 20",
+            "leave-child",
+        );
+        // SAFETY: as above.
+        unsafe {
+            command.pre_exec(move || {
+                apply_setting()
+                    .then_some(())
+                    .ok_or_else(std::io::Error::last_os_error)
+            })
+        };
+        let output = run_command(&mut command, "");
+        assert!(output.stdout.starts_with("Accepted"), "{}", output.stderr);
+    }
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod pty;
 mod queries;
 mod records;
 mod recovery_store;
+mod round_trip;
 mod saving;
 mod signals;
 #[path = "../solutions/mod.rs"]

@@ -405,8 +405,11 @@ fn stats_plots_several_sizes_and_says_where_five_digits_fail() {
     let stats = |sizes| run_program(&format!("stats {sizes} --samples 20 --seed 1"), "");
     insta::assert_snapshot!(stats("10,50,100,200").stdout);
     let get_summary = |sizes| stats(sizes).stdout.replace('\n', " ");
-    assert!(get_summary("20,10").contains("fail on no grid drawn up to 20×20"));
-    assert!(get_summary("200,201").contains("Five digits reach 100000, and first fail at 200×200"));
+    assert!(get_summary("20,10").contains("enough for all 20 grids of 20×20"));
+    assert!(
+        get_summary("200,201")
+            .contains("  A five-digit search failed on 100% of 20 grids of 200×200.")
+    );
 
     let rejected = stats("10,5000");
     assert_eq!((rejected.status, &*rejected.stdout), (1, ""));
@@ -640,4 +643,16 @@ fn a_compressed_file_is_named() {
             .stderr
             .contains("compressed (zip")
     );
+}
+
+#[test]
+fn a_usual_mistake_gets_the_next_step() {
+    for (arguments, expected) in [
+        ("optimize 8x14", "digitwalk optimize --size 8x14"),
+        ("gen --size 5", "'digitwalk gen 50'"),
+        ("explain grid.txt 18", "'--number 18'"),
+    ] {
+        let stderr = run_program(arguments, "").stderr;
+        assert!(stderr.contains(expected), "{stderr}");
+    }
 }

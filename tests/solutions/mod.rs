@@ -15,7 +15,7 @@ pub fn get_solution_path() -> &'static Path {
             .join("solution")
             .with_extension(env::consts::EXE_EXTENSION);
         let status = Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))
-            .args(["--edition=2024", "-Copt-level=1", source, "-o"])
+            .args(["--edition=2024", "-Copt-level=2", source, "-o"])
             .arg(&path)
             .status()
             .unwrap();

@@ -77,6 +77,7 @@ fn build_graph(mut rows: Vec<Vec<usize>>, variant: &Variant) -> Graph {
     }
     let side = rows.len() as i32;
     let row_count = side - i32::from(variant.has_flag("skip-last-row"));
+    let digits = rows.concat();
     let column_limit = side - i32::from(variant.has_flag("exclusive-bound"));
     let moves = list_moves(variant);
     let apply_move = |cell: i32, (down, right): (i32, i32)| {
@@ -92,7 +93,8 @@ fn build_graph(mut rows: Vec<Vec<usize>>, variant: &Variant) -> Graph {
     };
     let list_successors = |cell| {
         let targets = moves.iter().filter_map(|&offset| apply_move(cell, offset));
-        targets.map(|target| target as usize).collect()
+        let is_allowed = |&target: &usize| digits[target] > 0 || !variant.has_flag("zero-is-outside");
+        targets.map(|target| target as usize).filter(is_allowed).collect()
     };
     let mut start_count = row_count * side;
     if variant.has_flag("start-skips-last-row") {
@@ -200,23 +202,11 @@ fn spawn_blocked_child() {
     File::create("child.started").unwrap();
 }
 
-/// Hangs in the first run, and in any run that overlaps another.
-fn hang_unless_alone() -> File {
-    let lock_file = File::create("run.lock").unwrap();
-    if File::create_new("first.started").is_ok() || lock_file.try_lock().is_err() {
-        block_forever();
-    }
-    lock_file
-}
-
 fn main() {
     let variant = Variant(env::args().skip(1).collect());
     if variant.has_flag("leave-child") {
         spawn_blocked_child();
     }
-    let _lock_file = variant
-        .has_flag("hang-unless-alone")
-        .then(hang_unless_alone);
     if variant.has_flag("hang") {
         block_forever();
     }
@@ -236,12 +226,14 @@ fn main() {
             .get_value(name)
             .is_some_and(|side| rows.len() >= side)
     };
-    if is_reached("hang-from") {
-        block_forever();
-    }
     if is_reached("abort-from") {
         eprintln!("{}\x1b[31mlast line", "earlier line\n".repeat(10_000));
         process::abort();
+    }
+    if variant.has_flag("shared-file") {
+        std::fs::write("tmp.in", process::id().to_string()).unwrap();
+        thread::sleep(std::time::Duration::from_millis(2));
+        assert_eq!(std::fs::read_to_string("tmp.in").unwrap(), process::id().to_string());
     }
     let graph = build_graph(rows, &variant);
     let answer = if variant.has_flag("search") {
@@ -249,7 +241,9 @@ fn main() {
     } else {
         solve_by_table(&graph, &variant)
     };
-    if variant.has_flag("label") {
+    if variant.has_flag("byte-order-mark") {
+        println!("\u{feff}{answer}");
+    } else if variant.has_flag("label") {
         println!("\x1b[1mAnswer: {answer}");
     } else if variant.has_flag("padded") {
         eprint!("{}", "debug line\n".repeat(10_000));

@@ -22,7 +22,8 @@ pub fn build_command(directory: &Path, arguments: &str) -> Command {
         .args(arguments.split_whitespace())
         .current_dir(directory)
         .env("HOME", directory)
-        .env_remove("XDG_STATE_HOME");
+        .env_remove("XDG_STATE_HOME")
+        .env_remove("RUST_BACKTRACE");
     pipe_streams(&mut command);
     command
 }

@@ -1,6 +1,6 @@
 //! Keys, escape sequences, pastes and the mouse.
 
-use std::{fs, thread, time::Duration};
+use std::fs;
 
 use crate::{ANSWER, ANSWER_LABEL, EDITED_ANSWER, HELP_TITLE, Pty, format_answer, start_explorer};
 
@@ -41,17 +41,14 @@ fn no_part_of_a_sequence_is_typed() {
     assert_saved_digits(pty.send_keys("9"), "923456");
 }
 
+/// The decoder's tests cover a tail that arrives after the timeout, with a simulated clock.
 #[test]
-fn esc_acts_alone_and_a_late_tail_is_not_typed() {
+fn esc_acts_alone() {
     let mut pty = open_grid_file(r"123\n456\n");
-    for tail in ["[D", "[<35;10;5M"] {
-        let has_help = |pty: &mut Pty| pty.get_screen_text().contains(HELP_TITLE);
-        pty.send_keys("?").wait_until("the help to open", has_help);
-        // The help closes only once the ESC has timed out, so `tail` arrives after that.
-        pty.send_keys("\x1b")
-            .wait_until("the help to close", |pty| !has_help(pty))
-            .send_keys(tail);
-    }
+    let has_help = |pty: &mut Pty| pty.get_screen_text().contains(HELP_TITLE);
+    pty.send_keys("?").wait_until("the help to open", has_help);
+    pty.send_keys("\x1b")
+        .wait_until("the help to close", |pty| !has_help(pty));
     assert_saved_digits(pty.send_keys("9"), "923456");
 }
 
@@ -79,10 +76,8 @@ fn an_unbracketed_paste_is_not_run_as_keys() {
 #[test]
 fn a_large_unbracketed_paste_arrives_whole() {
     let mut pty = start_explorer();
-    let half = format!("{}\r", "1".repeat(300)).repeat(150);
-    pty.send_keys(&half);
-    thread::sleep(Duration::from_millis(5));
-    pty.send_keys(&half).wait_for_text("300×300");
+    let rows = format!("{}\r", "1".repeat(300)).repeat(300);
+    pty.send_keys(&rows).wait_for_text("300×300");
 }
 
 #[test]

@@ -49,3 +49,15 @@ fn solve_reports_each_record_once_for_a_log() {
         ],
     );
 }
+
+#[test]
+fn a_bare_8x14_grid_gets_the_flag_for_baekjoon() {
+    let solve = "digitwalk gen 8x14 --seed 1 --bare | digitwalk solve";
+    assert!(
+        run_script(solve)
+            .get_screen_text()
+            .contains("add --moves king")
+    );
+    let screen = run_script(&format!("{solve} --moves orthogonal")).get_screen_text();
+    assert!(!screen.contains("king"));
+}

@@ -8,22 +8,26 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use crate::{
-    checker::{CaseSpec, CheckError, CheckOptions, CheckResult, check_solution},
+    checker::{CaseSpec, CheckError, CheckOptions, CheckResult, ProcessSolution, check_solution},
     cli::{
         AlreadyReported, UsageError,
         arguments::{SeedArgs, SolverArgs, parse_seconds},
-        is_broken_pipe, print_json, print_to_stdout,
+        input::get_file_path,
+        print_to_stderr, print_to_stdout,
         progress::{PROGRESS_DELAY, ProgressReporter},
     },
     grid::{
         Grid, Rules, Size, SizeError,
         text::{self, Format},
     },
-    report::check::{CheckReport, format_progress},
+    report::{
+        check::{CheckReport, format_progress},
+        json::format_json_line,
+    },
     storage::{create_new_file, format_path},
 };
 
@@ -42,7 +46,7 @@ pub struct CheckArgs {
     max_size_args: MaxSizeArgs,
     #[command(flatten)]
     seed_args: SeedArgs,
-    /// Where to save the failing grid; if the file exists, the name gets a number
+    /// Where to save the failing grid; if the file exists, the name gets a number. With -, the grid is printed, and the report goes to standard error
     #[arg(short, long, value_name = "FILE", default_value = "counterexample.in")]
     output: PathBuf,
     /// Print the result as JSON
@@ -70,8 +74,15 @@ impl MaxSizeArgs {
 
 impl CheckArgs {
     pub fn run_command(self) -> Result<()> {
-        if self.output.exists() && !self.output.is_file() {
-            bail!("{}: not a regular file", format_path(&self.output));
+        let output_path = get_file_path(Some(&self.output));
+        match output_path {
+            Some(path) if path.exists() && !path.is_file() => {
+                bail!("{}: not a regular file", format_path(path))
+            }
+            None if self.json => bail!(UsageError(
+                "--json and -o - both need standard output".into()
+            )),
+            _ => {}
         }
         let rules = self.solver_args.get_rules();
         let spec = CaseSpec {
@@ -80,29 +91,43 @@ impl CheckArgs {
             seed: self.seed_args.resolve_seed(),
         };
         let result = self.run_check(spec)?;
-        let saved_path = (result.failure.as_ref())
-            .map(|failure| save_counterexample(&self.output, &failure.input.grid))
+        let failing_grid = result.failure.as_ref().map(|failure| &*failure.input.grid);
+        let saved_path = (output_path.zip(failing_grid))
+            .map(|(path, grid)| save_counterexample(path, grid))
             .transpose();
         // The verdict is printed even if the grid could not be saved.
         let file = match &saved_path {
             Ok(Some(path)) => Some(path.to_string_lossy()),
             Ok(None) | Err(_) => None,
         };
-        self.print_report(&CheckReport {
+        let report = CheckReport {
             result: &result,
             spec,
             time_limit: self.time_limit,
             file: file.as_deref(),
-        })?;
-        match saved_path? {
-            Some(_) => Err(AlreadyReported.into()),
-            None => Ok(()),
+        };
+        let text = if self.json {
+            format_json_line(&report.build_json())
+        } else if output_path.is_some() {
+            report.format_text()
+        } else {
+            print_to_stderr(report.format_text().trim_end());
+            failing_grid.map_or_default(|grid| text::write_with_rules(grid, rules, Format::Contest))
+        };
+        // Returning a broken pipe as the error would exit with 0, which means "accepted".
+        if let Err(error) = print_to_stdout(&text)
+            && error.kind() != ErrorKind::BrokenPipe
+        {
+            return Err(error.into());
         }
+        saved_path?;
+        ensure!(result.failure.is_none(), AlreadyReported);
+        Ok(())
     }
 
     fn run_check(&self, spec: CaseSpec) -> Result<CheckResult> {
         let options = CheckOptions {
-            command: &self.command,
+            solution: &ProcessSolution::new(self.command.clone()),
             time_limit: self.time_limit,
             spec,
         };
@@ -130,19 +155,6 @@ impl CheckArgs {
             }
             Err(error @ CheckError::Canceled(_)) => bail!("{error}"),
             result => Ok(result?),
-        }
-    }
-
-    fn print_report(&self, report: &CheckReport) -> Result<()> {
-        let result = if self.json {
-            print_json(&report.build_json())
-        } else {
-            print_to_stdout(&report.format_text()).map_err(Into::into)
-        };
-        match result {
-            // Returning this error would exit with 0, which means "accepted".
-            Err(error) if is_broken_pipe(&error) => Ok(()),
-            result => result,
         }
     }
 }

@@ -7,6 +7,7 @@ use clap::{Args, ValueEnum};
 
 use crate::{
     cli::{
+        arguments::warn_of_omitted_rules,
         input::InputArgs,
         output::{Output, ResultArgs},
         print_to_stderr,
@@ -77,15 +78,12 @@ impl ConvertArgs {
                 "to read this output back, give --size {rows}x{columns}"
             ));
         }
-        if let Some(puzzle) = puzzles
-            .iter()
-            .find(|puzzle| puzzle.rules != Rules::default())
-        {
-            print_to_stderr(format_args!(
-                "the output omits the rules line ({}); give the rule flags when you read it back",
-                puzzle.rules
-            ));
-        }
+        let mut all_rules = puzzles.iter().map(|puzzle| puzzle.rules);
+        warn_of_omitted_rules(
+            all_rules
+                .find(|&rules| rules != Rules::default())
+                .unwrap_or_default(),
+        );
         output.write_text(&joined_text)
     }
 }

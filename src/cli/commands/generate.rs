@@ -16,7 +16,7 @@ use crate::{
         optimize::{self, GenerateError},
         parse_number,
     },
-    grid::{DigitSet, Grid, RandomGridSpec, text},
+    grid::{DigitSet, Grid, RandomGridSpec},
     report::json::GridReport,
 };
 
@@ -70,8 +70,7 @@ impl GenerateArgs {
         if self.result_args.json {
             return output.write_json(&GridReport::new(&grid, rules, seed));
         }
-        let text = text::write_with_rules(&grid, rules, self.output_args.get_format());
-        output.write_text(&text)
+        output.write_text(&self.output_args.format_grid(&grid, rules))
     }
 
     fn search_for_answer(&self, spec: RandomGridSpec, answer: Number) -> Result<Grid> {

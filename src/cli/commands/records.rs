@@ -12,7 +12,7 @@ use crate::{
         output::{Output, ResultArgs},
         print_to_stderr,
     },
-    grid::{Rules, Size, Transform, text},
+    grid::{Rules, Size, Transform},
     report::{
         json::RecordReport,
         record::{format_no_record, format_record_table},
@@ -75,8 +75,7 @@ impl RecordsArgs {
         if grid.size() != size {
             grid.transform(Transform::Transpose);
         }
-        let format = self.output_args.get_format();
-        output.write_text(&text::write_with_rules(&grid, rules, format))?;
+        output.write_text(&self.output_args.format_grid(&grid, rules))?;
         if output.is_terminal() && io::stderr().is_terminal() {
             print_to_stderr(record.format_summary());
         }

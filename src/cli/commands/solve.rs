@@ -25,7 +25,7 @@ use crate::{
         progress::{PROGRESS_DELAY, ProgressReporter},
     },
     engine::{Board, Canceled, Control, Number, parallel, parse_number},
-    report::json::SolveReport,
+    report::json::{SolveReport, format_json_line},
     storage::Puzzle,
 };
 
@@ -105,6 +105,7 @@ impl SolveArgs {
         let rule_flags = self.solver_args.get_rule_flags();
         let input = self.input_args.load_input(Some(path), rule_flags)?;
         input.check_size_limits()?;
+        input.suggest_king_moves(rule_flags);
         Ok(input)
     }
 
@@ -142,21 +143,20 @@ impl SolveArgs {
         let mut text = String::new();
         for ((index, puzzle), TimedAnswer { answer, elapsed }) in indexed_puzzles.zip(answers) {
             text += &if self.result_args.json {
-                serde_json::to_string(&SolveReport {
+                format_json_line(&SolveReport {
                     answer,
                     rows: puzzle.grid.size().rows(),
                     columns: puzzle.grid.size().columns(),
                     seconds: elapsed.as_secs_f64(),
-                    file: &input.name,
+                    file: &input.unescaped_name,
                     grid: index + 1,
                     max_depth: self.max_depth,
-                })?
+                })
             } else if has_labels {
-                format!("{}: {answer}", input.format_label(index))
+                format!("{}: {answer}\n", input.format_label(index))
             } else {
-                answer.to_string()
+                format!("{answer}\n")
             };
-            text.push('\n');
         }
         output.write_text(&text)?;
         result.with_context(|| input.name.clone())

@@ -10,9 +10,9 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use crate::{
-    checker::{CaseSpec, SUITE_ROUND_COUNT, TestCase, generate_cases},
+    checker::{CaseSpec, SUITE_ROUND_COUNT, TestCase, generate_cases, generate_pool},
     cli::{
-        arguments::SolverArgs,
+        arguments::{SolverArgs, warn_of_omitted_rules},
         commands::check::MaxSizeArgs,
         print_to_stderr, print_to_stdout,
         progress::{PROGRESS_DELAY, ProgressReporter},
@@ -61,6 +61,7 @@ impl SuiteArgs {
             format_path(&self.output_directory),
             absent.len()
         ));
+        warn_of_omitted_rules(self.solver_args.get_rules());
         Ok(())
     }
 
@@ -76,7 +77,12 @@ impl SuiteArgs {
         let format_progress = || "generating tests".to_owned();
         let mut cases = reporter
             .run_task(PROGRESS_DELAY, format_progress, || {
-                generate_cases(spec, SUITE_ROUND_COUNT, &reporter.control)
+                generate_cases(
+                    spec,
+                    &generate_pool(spec),
+                    SUITE_ROUND_COUNT,
+                    &reporter.control,
+                )
             })
             .context("no files were written")?;
         for (number, case) in (1..).zip(&mut cases) {

@@ -56,6 +56,15 @@ impl<'a> CheckpointFile<'a> {
             .with_context(|| format_write_failure(self.path))
     }
 
+    /// Returns `true` if the file holds a grid for `run_size` and no rules line.
+    pub fn lacks_rules_line(&self, run_size: Size) -> bool {
+        let contents = Contents::open(self.path).ok();
+        let stored = contents
+            .as_ref()
+            .and_then(|it| parse_only_grid(it, run_size));
+        stored.is_some_and(|stored| stored.parsed.rules.is_none())
+    }
+
     fn compare_and_write(&mut self, record: &ScoredGrid) -> Result<Option<PathBuf>> {
         let size = record.grid.size();
         let file = LockedFile::lock_and_read(self.path)?;

@@ -13,8 +13,9 @@ use anyhow::{Context, Result};
 use super::checkpoint_file::CheckpointFile;
 use crate::{
     cli::{
+        arguments::warn_of_omitted_rules,
         output::{Destination, Output, format_backup_notice, format_write_failure},
-        print_json, print_to_stderr, print_to_stdout,
+        print_to_stderr, print_to_stdout,
         progress::ProgressReporter,
         signals,
     },
@@ -89,7 +90,15 @@ impl<'a> OptimizerOutput<'a> {
         record: &ScoredGrid,
         report: Option<&OptimizeReport>,
     ) -> Result<()> {
-        let print_report = || report.map_or(Ok(()), print_json);
+        let print_report = || report.map_or(Ok(()), |report| Output::Stdout.write_json(report));
+        let is_text_printed =
+            self.fallback.is_some() && (report.is_none() || self.stream_path.is_some());
+        let lacks_rules_line = |file: &CheckpointFile| file.lacks_rules_line(record.grid.size());
+        if is_text_printed && self.format == Format::Bare
+            || self.checkpoint_file.as_ref().is_some_and(lacks_rules_line)
+        {
+            warn_of_omitted_rules(self.rules);
+        }
         let Some(mut fallback) = self.fallback.take() else {
             return print_report();
         };

@@ -1,8 +1,11 @@
-//! Tells a mistyped command from the name of a new file. clap parses both as the explorer's FILE.
+//! Suggestions for the usual mistakes in a command line.
 
 use std::{ffi::OsString, iter, path::PathBuf};
 
-use clap::{Command, error::ErrorKind};
+use clap::{
+    Command,
+    error::{ContextKind, ContextValue, ErrorKind},
+};
 
 use crate::storage::format_path;
 
@@ -10,6 +13,7 @@ use crate::storage::format_path;
 const MAX_EDIT_DISTANCE: usize = 1;
 
 /// Fails if the explorer's FILE in `arguments` does not exist and is close to a command of `parser`.
+/// clap parses both a mistyped command and the name of a new file as FILE.
 pub(super) fn reject_mistyped_command(
     mut parser: Command,
     arguments: impl Iterator<Item = OsString>,
@@ -52,4 +56,25 @@ fn find_similar_command<'a>(parser: &'a Command, name: &str) -> Option<&'a str> 
             .any(|command_name| strsim::osa_distance(&name, command_name) <= MAX_EDIT_DISTANCE)
     };
     Some(parser.get_subcommands().find(is_similar)?.get_name())
+}
+
+/// Replaces clap's tip for an unexpected argument of `command_name`, if its intent is clear.
+pub(super) fn add_argument_tip(mut error: clap::Error, command_name: &str) -> clap::Error {
+    let argument = error
+        .get(ContextKind::InvalidArg)
+        .map_or_default(ToString::to_string);
+    let tip = match (command_name, argument.parse::<u64>()) {
+        _ if error.kind() != ErrorKind::UnknownArgument => return error,
+        ("gen" | "stats" | "records", _) if argument == "--size" => {
+            format!("give the size without a flag, as in 'digitwalk {command_name} 50'")
+        }
+        ("explain", Ok(number)) => format!("to explain that number, use '--number {number}'"),
+        _ => return error,
+    };
+    error.remove(ContextKind::SuggestedArg);
+    error.insert(
+        ContextKind::Suggested,
+        ContextValue::StyledStrs(vec![tip.into()]),
+    );
+    error
 }
