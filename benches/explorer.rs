@@ -1,7 +1,7 @@
 //! The latency from a key to its frame, with the real binary on a 160×48 pseudo-terminal.
 //!
 //! An argument selects the scenarios whose name has that word: `cargo bench --bench explorer -- 300`.
-//! The cost of the frontier sequence is `redraw in why` minus `redraw in edits`, at 2048.
+//! The cost of the Why view is `redraw in why` minus `redraw in edits`, at 2048.
 
 #[cfg(unix)]
 #[path = "../tests/support/pty.rs"]
@@ -85,9 +85,8 @@ mod latency {
             };
             scenarios.extend([
                 create_scenario("type in why", SendKeys(""), DIGITS),
-                create_scenario("type in search", SendKeys("v"), DIGITS),
-                create_scenario("type in edits", SendKeys("vv"), DIGITS),
-                create_scenario("type in statistics", SendKeys("vvv"), DIGITS),
+                create_scenario("type in edits", SendKeys("v"), DIGITS),
+                create_scenario("type in statistics", SendKeys("vv"), DIGITS),
                 create_scenario("type in overview", ZoomToOverview, DIGITS),
                 create_scenario("step", SendKeys(""), "nnp"),
                 // 0x7f is Backspace.
@@ -110,7 +109,7 @@ mod latency {
                 create_scenario("full solve", RandomizeBeforeEachKey, "u", 3),
                 // A cursor move only redraws. At 2048×2048 the Edits view is one sentence.
                 create_scenario("redraw in why", SendKeys(""), "lh", 30),
-                create_scenario("redraw in edits", SendKeys("vv"), "lh", 30),
+                create_scenario("redraw in edits", SendKeys("v"), "lh", 30),
                 create_scenario("redraw in overview", ZoomToOverview, "lh", 30),
             ]);
         }

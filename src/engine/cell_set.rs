@@ -103,7 +103,7 @@ impl CellSet {
         &mut self.words
     }
 
-    pub(super) fn set_member(&mut self, cell: Cell, is_member: bool) {
+    pub(crate) fn set_member(&mut self, cell: Cell, is_member: bool) {
         let index = self.layout.get_index(cell);
         let bit = 1 << (index % 64);
         if is_member {

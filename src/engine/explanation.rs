@@ -1,6 +1,6 @@
 //! The frontier sequence of a number, which proves that it is spelled or missing without a walk.
 
-use super::{Board, CellSet, Number, iter_digits, padded_layout::PaddedIndex};
+use super::{Board, Canceled, CellSet, Control, Number, iter_digits, padded_layout::PaddedIndex};
 use crate::grid::{Digit, DigitSet, Rules};
 
 /// Visiting the moves of one cell takes about as long as shifting and counting this many words.
@@ -21,9 +21,6 @@ pub struct Step {
     pub next_digits: DigitSet,
     /// For each digit, the size of the frontier of `prefix` followed by that digit.
     pub child_sizes: [usize; 10],
-    /// For each digit, the number of moves from `frontier` to a cell with that digit. Unlike in
-    /// `child_sizes`, a cell that is adjacent to two frontier cells counts twice.
-    pub beside: [usize; 10],
 }
 
 /// The frontier of each prefix of a number. `Display` prints it as `digitwalk explain` does.
@@ -52,6 +49,20 @@ impl Explanation {
         self.steps.iter().all(|step| step.frontier_size > 0)
     }
 
+    /// Returns two prefixes with the same frontier, of which the second is as long as possible.
+    pub(crate) fn find_equal_frontiers(&self) -> Option<[Number; 2]> {
+        (1..self.steps.len()).rev().find_map(|index| {
+            let step = &self.steps[index];
+            let is_equal = |other: &&Step| {
+                other.frontier_size == step.frontier_size && other.frontier == step.frontier
+            };
+            Some([
+                self.steps[..index].iter().rfind(is_equal)?.prefix,
+                step.prefix,
+            ])
+        })
+    }
+
     /// Returns the index of the last step with a nonempty frontier, or 0 if there is none.
     pub(crate) fn find_last_nonempty_step(&self) -> usize {
         self.steps
@@ -65,7 +76,6 @@ impl Explanation {
 struct Adjacency {
     neighbors: CellSet,
     child_sizes: [usize; 10],
-    beside: [usize; 10],
 }
 
 impl Board {
@@ -114,42 +124,22 @@ impl Board {
                 .filter(|digit| adjacency.child_sizes[digit.index()] > 0)
                 .collect(),
             child_sizes: adjacency.child_sizes,
-            beside: adjacency.beside,
         }
     }
 
     /// Shifts the whole bitset once for each move.
     fn compute_dense_adjacency(&self, frontier: &CellSet) -> Adjacency {
-        let count_by_digit = |cells: &CellSet| {
-            let digit_bitsets = self.digit_bitsets.each_ref();
-            digit_bitsets.map(|digit_cells| cells.count_intersection(digit_cells))
-        };
-        let mut neighbors = CellSet::new_empty(self.get_size());
-        let mut beside = [0; 10];
-        for &offset in &self.move_offsets {
-            let shifted = frontier.dilate_within(&[offset], &self.nonempty_cells);
-            for (total, count) in beside.iter_mut().zip(count_by_digit(&shifted)) {
-                *total += count;
-            }
-            neighbors = shifted.into_union(&neighbors);
-        }
+        let neighbors = self.compute_neighbors(frontier);
+        let digit_bitsets = self.digit_bitsets.each_ref();
         Adjacency {
-            child_sizes: count_by_digit(&neighbors),
+            child_sizes: digit_bitsets.map(|digit_cells| neighbors.count_intersection(digit_cells)),
             neighbors,
-            beside,
         }
     }
 
     /// Lists the destination of each move from each member of `frontier`.
     fn compute_sparse_adjacency(&self, frontier: &CellSet) -> Adjacency {
         let get_digit = |index: PaddedIndex| usize::from(self.digits[index as usize]);
-        let count_by_digit = |indices: &[PaddedIndex]| {
-            let mut counts = [0; 10];
-            for &index in indices {
-                counts[get_digit(index)] += 1;
-            }
-            counts
-        };
         let mut members = Vec::new();
         frontier
             .iter_indices()
@@ -166,12 +156,53 @@ impl Board {
         destinations.sort();
         // The sentinel is above 9.
         destinations.retain(|&index| get_digit(index) < 10);
-        let beside = count_by_digit(&destinations);
         destinations.dedup();
-        Adjacency {
-            child_sizes: count_by_digit(&destinations),
-            neighbors: CellSet::from_indices(self.layout, destinations),
-            beside,
+        let mut child_sizes = [0; 10];
+        for &index in &destinations {
+            child_sizes[get_digit(index)] += 1;
         }
+        Adjacency {
+            child_sizes,
+            neighbors: CellSet::from_indices(self.layout, destinations),
+        }
+    }
+
+    /// Returns, for each step of `explanation`, the number of walks that spell its prefix.
+    ///
+    /// The count at a cell is the sum of the counts at its neighbors in the previous frontier. Both
+    /// frontiers are sorted, so each move is one merge of the two.
+    ///
+    /// # Errors
+    /// If `control` is canceled.
+    #[doc(hidden)]
+    pub fn count_walks(
+        &self,
+        explanation: &Explanation,
+        control: &Control,
+    ) -> Result<Vec<u128>, Canceled> {
+        let mut previous: Vec<(PaddedIndex, u128)> = Vec::new();
+        let mut totals = Vec::new();
+        for step in &explanation.steps {
+            let initial_count = u128::from(totals.is_empty());
+            let mut current = Vec::from_iter(
+                step.frontier
+                    .iter_indices()
+                    .map(|index| (index, initial_count)),
+            );
+            for &offset in &self.move_offsets {
+                control.check_canceled()?;
+                let mut sources = previous.iter().peekable();
+                for (index, count) in &mut current {
+                    let source_index = index.wrapping_add_signed(offset);
+                    while sources.next_if(|source| source.0 < source_index).is_some() {}
+                    *count += sources
+                        .next_if(|source| source.0 == source_index)
+                        .map_or(0, |source| source.1);
+                }
+            }
+            totals.push(current.iter().map(|&(_, count)| count).sum());
+            previous = current;
+        }
+        Ok(totals)
     }
 }

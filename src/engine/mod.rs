@@ -17,6 +17,7 @@ mod cell_set;
 mod control;
 mod explanation;
 mod frontier;
+mod min_frontiers;
 mod number;
 pub mod optimize;
 mod padded_layout;
@@ -37,12 +38,12 @@ pub use sensitivity::{ScoredEdit, WhatIf};
 // Public only for the integration tests and benchmarks.
 #[doc(hidden)]
 pub use {
+    min_frontiers::{MinFrontier, split_by_digit_count},
     number::iter_digits,
-    search::{BucketCount, MissingHistogram},
     sensitivity::{EditRanker, IncrementalSolver},
     statistics::{AnswerDistribution, Bin},
 };
 
 pub(crate) use control::is_expired;
 pub(crate) use number::parse_number;
-pub(crate) use statistics::{DEPTHS, SizeSample, SizeSeries};
+pub(crate) use statistics::{DEPTHS, SizeSample, SizeSeries, find_round_bin_width};

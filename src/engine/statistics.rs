@@ -221,7 +221,7 @@ impl SizeSeries {
 }
 
 /// Returns the smallest width of 1, 2, 5, 10, 20, ... at which `max_bin_count` bins cover `answers`.
-fn find_round_bin_width(answers: &RangeInclusive<Number>, max_bin_count: usize) -> Number {
+pub fn find_round_bin_width(answers: &RangeInclusive<Number>, max_bin_count: usize) -> Number {
     let (min, max) = (answers.start(), answers.end());
     (0..19)
         .flat_map(|exponent| [1, 2, 5].map(|factor| factor * power_of_ten(exponent)))

@@ -21,23 +21,14 @@ pub fn format_digit_article(digit: Digit) -> String {
 }
 
 impl Explanation {
-    /// The column headings of the prefixes and their frontier sizes.
-    const HEADINGS: [&str; 2] = ["After", "the robot can be on"];
-
     /// Returns a title such as "Why 17 is missing" or "Why 16 can be spelled".
     pub fn title(&self) -> String {
-        let (before, after) = self.get_title_affixes();
-        format!("{before}{}{after}", self.number)
-    }
-
-    /// Returns the parts of the title before and after the number.
-    pub(crate) fn get_title_affixes(&self) -> (&'static str, &'static str) {
-        let suffix = if self.is_spelled() {
-            " can be spelled"
+        let verdict = if self.is_spelled() {
+            "can be spelled"
         } else {
-            " is missing"
+            "is missing"
         };
-        ("Why ", suffix)
+        format!("Why {} {verdict}", self.number)
     }
 
     /// Returns the digit of the number that follows `steps[step].prefix`, if any.
@@ -127,19 +118,33 @@ impl Explanation {
     }
 }
 
-/// Prints the title, the headline, the frontier sizes and the digits that can follow the last frontier.
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [after, can_be_on] = Self::HEADINGS;
-        let width = self.steps.len().max(after.len()) + 3;
+        self.write_text(f, &[])
+    }
+}
+
+impl Explanation {
+    /// Writes the title, the headline, the frontier sizes with any `walk_counts`, and the digits
+    /// that can follow the last frontier.
+    pub(crate) fn write_text(&self, f: &mut impl fmt::Write, walk_counts: &[u128]) -> fmt::Result {
         writeln!(f, "{}\n\n{}\n", self.title(), self.headline())?;
-        writeln!(f, "{after:width$}{can_be_on}")?;
-        for step in &self.steps {
-            writeln!(
-                f,
-                "{:<width$}{}",
-                step.prefix,
-                format_cell_count(step.frontier_size)
+        let width = self.steps.len().max("After".len()) + 3;
+        let mut write_row = |prefix: &str, cells: &str, walks: Option<String>| {
+            let row = format!("{prefix:width$}{cells:22}{}", walks.unwrap_or_default());
+            writeln!(f, "{}", row.trim_end())
+        };
+        write_row(
+            "After",
+            "the robot can be on",
+            walk_counts.first().map(|_| "walks".into()),
+        )?;
+        for (index, step) in self.steps.iter().enumerate() {
+            let cells = format_cell_count(step.frontier_size);
+            write_row(
+                &step.prefix.to_string(),
+                &cells,
+                walk_counts.get(index).map(u128::to_string),
             )?;
         }
         let last_nonempty = &self.steps[self.find_last_nonempty_step()];

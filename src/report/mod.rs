@@ -8,6 +8,7 @@ pub(crate) mod check;
 mod explanation;
 #[cfg(feature = "app")]
 pub(crate) mod json;
+pub(crate) mod proof;
 pub(crate) mod record;
 mod reduction;
 mod statistics;

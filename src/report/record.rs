@@ -16,7 +16,7 @@ use crate::{
 };
 
 impl Record {
-    /// Counting takes about a millisecond and every frame shows the bound, so it is cached.
+    /// Counting takes about a millisecond and every frame of the Optimizer view needs the bound, so it is cached.
     pub(crate) fn get_upper_bound(&self) -> UpperBound {
         static BOUNDS: LazyLock<Mutex<HashMap<(Size, Rules), UpperBound>>> =
             LazyLock::new(Mutex::default);
@@ -27,25 +27,15 @@ impl Record {
             .or_insert_with(|| compute_upper_bound(size, rules))
     }
 
-    /// Returns "Best possible: 33" if the record is proved, and else "Best known: 198, at most 267".
+    /// Returns "Record for 4×4: 33, proved". An upper bound is added only if it is informative.
     pub(crate) fn format_summary(&self) -> String {
-        let answer = self.example.answer;
-        if self.is_proved {
-            format!("Best possible: {answer}")
-        } else {
-            format!("Best known: {answer}, at most {}", self.get_upper_bound())
-        }
-    }
-
-    /// Returns the summary and then ever shorter forms of it.
-    pub(crate) fn format_summary_variants(&self) -> Vec<String> {
-        let answer = self.example.answer;
-        let mut variants = vec![self.format_summary()];
-        if !self.is_proved {
-            variants.push(format!("Best known: {answer}"));
-        }
-        variants.push(format!("Best: {answer}"));
-        variants
+        let (size, answer) = (self.get_size(), self.example.answer);
+        let status = match self.get_upper_bound().to_number() {
+            _ if self.is_proved => ", proved".into(),
+            Some(bound) if bound <= 2 * answer => format!("; at most {bound} is possible"),
+            _ => String::new(),
+        };
+        format!("Record for {size}: {answer}{status}")
     }
 
     /// Returns the size, the rules and the answer in columns of fixed width.

@@ -1,7 +1,7 @@
 //! Labels and summaries of answer distributions.
 
 use crate::{
-    engine::{Bin, SizeSample, SizeSeries},
+    engine::{SizeSample, SizeSeries},
     grid::Size,
 };
 
@@ -19,18 +19,6 @@ pub fn format_percent(fraction: f64) -> String {
         ">99.99%".into()
     } else {
         format!("{rounded}%")
-    }
-}
-
-impl Bin {
-    /// Formats `answers` as "1000–1499", or as "7" for a single answer.
-    pub(crate) fn format_label(&self) -> String {
-        let (first, last) = (self.answers.start, self.answers.end - 1);
-        if first == last {
-            first.to_string()
-        } else {
-            format!("{first}–{last}")
-        }
     }
 }
 
@@ -83,19 +71,5 @@ mod tests {
             [0.00001, 0.99999].map(format_percent),
             ["<0.01%", ">99.99%"]
         );
-    }
-
-    #[test]
-    fn bin_labels_are_inclusive_ranges() {
-        let format_label = |answers| {
-            Bin {
-                answers,
-                count: 0,
-                is_tail: false,
-            }
-            .format_label()
-        };
-        assert_eq!(format_label(180_081..1_000_000), "180081–999999");
-        assert_eq!(format_label(7..8), "7");
     }
 }

@@ -13,9 +13,9 @@ use ratatui::layout::Rect;
 use super::{
     action::{Action, Effect, StatusMessage, TerminalCommand},
     analysis::Analysis,
-    candidate::CandidateState,
+    candidate::{CandidateCommand, CandidateState, RevealCause},
     dialogs::{self, Dialog},
-    editor::{Clipboard, TypingState, Viewport},
+    editor::{Clipboard, TypingState, Viewport, Zoom},
     files::{FileCommand, FileController, LoadResult},
     keymap,
     layout::ScreenLayout,
@@ -25,7 +25,7 @@ use super::{
     tutor::{self, Tutor},
     typeahead::{QueueEvent, TypeaheadQueue},
     views::{ViewContext, ViewRegistry},
-    workspace::Workspace,
+    workspace::{Generation, Workspace},
 };
 use crate::{engine::Number, grid::Rules, storage::RecoveryStore};
 
@@ -53,6 +53,8 @@ pub struct App {
     pub dialog: Option<Dialog>,
     pub status_message: Option<StatusMessage>,
     pub is_mouse_captured: bool,
+    /// The generation before the last action. The status line reports any change since.
+    pub(super) acknowledged_generation: Option<Generation>,
     pub(super) tutor: Tutor,
     pub(super) files: FileController,
     pub(super) views: ViewRegistry,
@@ -88,6 +90,7 @@ impl App {
             status_message: (!messages.is_empty())
                 .then(|| StatusMessage::Info(messages.join("\n"))),
             is_mouse_captured: true,
+            acknowledged_generation: None,
             tutor,
             files,
             views: ViewRegistry::new(),
@@ -105,8 +108,9 @@ impl App {
 
     /// Makes `number` the candidate, and selects the view that explains it.
     pub fn show_candidate(&mut self, number: Number) {
-        self.candidate.pin_number(number, &self.analysis);
-        self.views.select_default_view();
+        self.run_effect(Effect::Dispatch(Action::Candidate(CandidateCommand::GoTo(
+            number,
+        ))));
         self.update_components();
     }
 
@@ -152,6 +156,7 @@ impl App {
     pub fn set_screen_area(&mut self, screen: Rect) {
         if screen != self.layout.screen {
             self.update_layout(screen);
+            self.reveal_candidate();
             self.update_views();
         }
     }
@@ -205,6 +210,9 @@ impl App {
             workspace: &self.workspace,
             cursor: self.viewport.get_cursor(),
             area: self.layout.view,
+            grid_scale: Zoom::find_largest_fitting(self.workspace.get_size(), self.layout.grid)
+                .stride
+                .height,
             analysis: &self.analysis,
             candidate: &self.candidate,
             optimizer: &self.optimizer,
@@ -254,12 +262,26 @@ impl App {
         let tutor_result = self.update_tutor();
         self.run_effects(tutor_result.map(|()| None));
         let explanation_key = self.candidate.get_explanation_key(&self.analysis);
-        self.analysis
-            .update_for_candidate(explanation_key, &self.spawner);
-        if let Some((current, index)) = self.candidate.take_reveal_request(&self.analysis) {
-            self.viewport.reveal_step(current, index);
-        }
+        self.analysis.update_for_candidate(
+            explanation_key,
+            self.viewport.get_visible_region(),
+            &self.spawner,
+        );
+        self.reveal_candidate();
         self.update_views();
+    }
+
+    /// A request waits for the first layout, since nothing is visible before it.
+    fn reveal_candidate(&mut self) {
+        if !self.layout.screen.is_empty()
+            && let Some((current, index, cause)) =
+                self.candidate.take_reveal_request(&self.analysis)
+        {
+            self.viewport.reveal_step(current, index);
+            if cause == RevealCause::NewGrid {
+                self.viewport.clear_return_point();
+            }
+        }
     }
 
     fn update_layout(&mut self, screen: Rect) {
@@ -267,7 +289,6 @@ impl App {
         let session = self.tutor.session.as_ref();
         let lesson_height = session.map(|session| tutor::measure_lesson_height(session, screen));
         self.layout = ScreenLayout::new(screen, size, lesson_height);
-        self.viewport.needs_cell_gaps = self.candidate.shows_walk();
         self.viewport.set_geometry(size, self.layout.grid);
     }
 

@@ -170,7 +170,12 @@ impl App {
     }
 
     fn dispatch_candidate_command(&mut self, command: CandidateCommand) -> Option<Effect> {
-        self.views.select_view_for_command(command);
+        if !matches!(command, CandidateCommand::ChangeSpeed(_)) {
+            self.views.select_default_view();
+        }
+        if command == CandidateCommand::CancelEntry {
+            self.viewport.return_from_reveal();
+        }
         let effect = self.candidate.handle_command(
             command,
             self.viewport.get_cursor(),
@@ -226,7 +231,7 @@ impl App {
         let is_handled = self.files.cancel_pending_operation()
             || self.optimizer.stop_run()
             || self.viewport.clear_selection()
-            || self.candidate.reset_state();
+            || self.candidate.reset_state() | self.viewport.return_from_reveal();
         if !is_handled {
             self.views.select_default_view();
         }

@@ -41,7 +41,7 @@ impl App {
                 Scope::NumberEntry,
                 self.candidate.get_entry_text().is_some(),
             ),
-            (Scope::Robot, self.candidate.shows_walk()),
+            (Scope::Robot, self.candidate.is_driving()),
             (
                 Scope::Marking,
                 session.is_some_and(LessonSession::is_marking),
@@ -92,6 +92,10 @@ impl App {
         let input = self.map_event(event);
         if !matches!(input, MappedInput::Ignored) {
             self.status_message = None;
+            // A change whose answer is pending has not been reported yet.
+            if self.analysis.get_answer().is_some() {
+                self.acknowledged_generation = Some(self.workspace.get_generation());
+            }
         }
         match input {
             MappedInput::Action(action) => self.run_effect(Effect::Dispatch(action)),

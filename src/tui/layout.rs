@@ -1,15 +1,13 @@
 //! The area of each panel. It depends only on the sizes of the terminal and the grid, so no view,
 //! candidate or pending result moves a panel. A lesson takes some lines for its text.
 
-use ratatui::layout::{
-    Constraint::{Fill, Length},
-    Layout, Rect,
-};
+use ratatui::layout::Rect;
 
-use super::editor::Zoom;
+use super::{editor::Zoom, widgets::split_top};
 use crate::grid::Size;
 
-const MIN_VIEW_WIDTH: u16 = 46;
+/// The Why view needs this width for the whole proof of a 50×50 grid. The grid gets the rest.
+const VIEW_WIDTH: u16 = 54;
 const MIN_GRID_WIDTH: u16 = 26;
 /// In a narrower terminal the view is below the grid.
 const MIN_SIDE_BY_SIDE_WIDTH: u16 = 64;
@@ -26,10 +24,10 @@ pub struct ScreenLayout {
     /// Includes the border and the rulers.
     pub grid: Rect,
     pub view: Rect,
-    pub legend: Rect,
     pub candidates: Rect,
     /// A lesson's response to the attempt.
     pub feedback: Rect,
+    /// What the last key did, a prompt, or else the legend of the grid.
     pub status: Rect,
     pub key_hints: Rect,
 }
@@ -37,55 +35,40 @@ pub struct ScreenLayout {
 impl ScreenLayout {
     /// `lesson_height` is the line count of the text of a lesson, if one is being played.
     pub fn new(screen: Rect, grid_size: Size, lesson_height: Option<u16>) -> Self {
-        // A short terminal drops lines one by one, and the answer last.
-        let lines_if_height = |count: u16, min_height: u16| {
-            Length(if screen.height >= min_height {
-                count
-            } else {
-                0
-            })
-        };
-        let [
-            statement_lines,
-            candidate_lines,
-            feedback_lines,
-            key_hint_lines,
-        ] = match lesson_height {
-            None => [
-                lines_if_height(1, 22),
-                lines_if_height(1, 16),
-                Length(0),
-                lines_if_height(2, 12),
-            ],
-            Some(height) => [
-                Length(height.min(screen.height / 4)),
-                Length(0),
-                lines_if_height(2, 12),
-                Length(1),
-            ],
+        // Each line appears from some height of the terminal on, which leaves the rest to the panels.
+        let count_lines = |min_heights: &[u16]| {
+            min_heights
+                .iter()
+                .filter(|&&height| height <= screen.height)
+                .count()
         };
         let [
             header,
             statement,
             answer,
-            body,
-            legend,
             candidates,
             feedback,
             status,
             key_hints,
-        ] = screen.layout(&Layout::vertical([
-            lines_if_height(1, 10),
-            statement_lines,
-            Length(1),
-            Fill(1),
-            lines_if_height(1, 20),
-            candidate_lines,
-            feedback_lines,
-            lines_if_height(1, 6),
-            key_hint_lines,
-        ]));
-        let [grid, view] = split_body(body, grid_size);
+        ] = match lesson_height {
+            None => [&[11][..], &[22], &[1], &[16], &[], &[6], &[10]].map(count_lines),
+            Some(height) => {
+                let text = &[2, 11, 15, 17, 18, 20, 22, 26][..usize::from(height).min(8)];
+                [&[14][..], text, &[13], &[], &[3, 16], &[10], &[12]].map(count_lines)
+            }
+        };
+        let line_count = header + statement + answer + candidates + feedback + status + key_hints;
+        let mut rest = screen;
+        let mut take_lines = |count: usize| {
+            let area;
+            (area, rest) = split_top(rest, count);
+            area
+        };
+        let [header, statement, answer] = [header, statement, answer].map(&mut take_lines);
+        let [grid, view] = split_body(
+            take_lines(usize::from(screen.height) - line_count),
+            grid_size,
+        );
         Self {
             screen,
             header,
@@ -93,11 +76,10 @@ impl ScreenLayout {
             answer,
             grid,
             view,
-            legend,
-            candidates,
-            feedback,
-            status,
-            key_hints,
+            candidates: take_lines(candidates),
+            feedback: take_lines(feedback),
+            status: take_lines(status),
+            key_hints: take_lines(key_hints),
         }
     }
 
@@ -106,7 +88,6 @@ impl ScreenLayout {
         let area = self
             .grid
             .union(self.view)
-            .union(self.legend)
             .union(self.candidates)
             .union(self.feedback);
         if area.height >= MIN_DIALOG_AREA_HEIGHT {
@@ -122,23 +103,32 @@ fn split_body(body: Rect, grid_size: Size) -> [Rect; 2] {
     if body.width < MIN_SIDE_BY_SIDE_WIDTH {
         let grid_height = match body.height {
             ..10 => body.height,
-            _ => Zoom::Normal
-                .get_required_size(grid_size)
+            _ => Zoom::COMPACT
+                .measure_panel(grid_size)
                 .height
                 .min(body.height / 2),
         };
-        return body.layout(&Layout::vertical([Length(grid_height), Fill(1)]));
+        return split_top(body, grid_height.into()).into();
     }
-    // The grid gets a third of the width, or more if that shows all of it.
-    let default_width = (body.width * 13 / 40).max(MIN_GRID_WIDTH);
-    let max_width = body.width.saturating_sub(MIN_VIEW_WIDTH).max(default_width);
-    let find_whole_width = |width| {
-        let required = Zoom::find_largest_fitting(grid_size, Rect { width, ..body })
-            .get_required_size(grid_size);
-        (required.width <= width && required.height <= body.height).then_some(required.width)
-    };
-    let whole_width =
-        find_whole_width(max_width.min(body.width * 2 / 5)).or(find_whole_width(max_width));
-    let grid_width = whole_width.unwrap_or(0).max(default_width);
-    body.layout(&Layout::horizontal([Length(grid_width), Fill(1)]))
+    let max_width = body.width.saturating_sub(VIEW_WIDTH).max(MIN_GRID_WIDTH);
+    let zoom = Zoom::find_largest_fitting(
+        grid_size,
+        Rect {
+            width: max_width,
+            ..body
+        },
+    );
+    let width = zoom
+        .measure_panel(grid_size)
+        .width
+        .saturating_add(1)
+        .clamp(MIN_GRID_WIDTH, max_width);
+    [
+        Rect { width, ..body },
+        Rect {
+            x: body.x + width,
+            width: body.width - width,
+            ..body
+        },
+    ]
 }

@@ -1,6 +1,6 @@
 //! Runs the optimizer on the active document, and records its progress.
 
-use std::{collections::VecDeque, time::Duration};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
@@ -16,7 +16,6 @@ use crate::{
     grid::{Cell, Region},
 };
 
-const MAX_RECENT_SAMPLES: usize = 100;
 const MAX_IMPROVEMENT_SAMPLES: usize = 256;
 
 #[derive(Clone, Copy, Debug)]
@@ -29,20 +28,19 @@ pub struct ProgressSample {
     pub is_optimal: bool,
 }
 
-/// The time series of one run, in bounded memory. Neither list is ever empty.
+/// The time series of one run, in bounded memory.
 #[derive(Debug)]
 pub struct ProgressHistory {
     /// The start, and each sample at which the answer rose. Older samples are thinned out.
     pub improvements: Vec<ProgressSample>,
-    /// The latest samples, oldest first.
-    pub recent_samples: VecDeque<ProgressSample>,
+    latest_sample: ProgressSample,
 }
 
 impl ProgressHistory {
     fn new(first_sample: ProgressSample) -> Self {
         Self {
             improvements: vec![first_sample],
-            recent_samples: VecDeque::from([first_sample]),
+            latest_sample: first_sample,
         }
     }
 
@@ -51,7 +49,7 @@ impl ProgressHistory {
     }
 
     pub fn get_latest_sample(&self) -> ProgressSample {
-        self.recent_samples[self.recent_samples.len() - 1]
+        self.latest_sample
     }
 
     fn add_sample(&mut self, sample: ProgressSample) {
@@ -61,10 +59,7 @@ impl ProgressHistory {
             }
             self.improvements.push(sample);
         }
-        if self.recent_samples.len() == MAX_RECENT_SAMPLES {
-            self.recent_samples.pop_front();
-        }
-        self.recent_samples.push_back(sample);
+        self.latest_sample = sample;
     }
 }
 
@@ -208,7 +203,6 @@ mod tests {
             history.add_sample(create_sample(second));
             assert!(history.improvements.len() <= MAX_IMPROVEMENT_SAMPLES);
         }
-        assert_eq!(history.recent_samples.len(), MAX_RECENT_SAMPLES);
         assert_eq!(history.get_initial_answer(), 17);
         assert_eq!(history.get_latest_sample().best_answer, 10_017);
         assert_eq!(history.improvements.last().unwrap().best_answer, 10_017);

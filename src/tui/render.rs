@@ -62,13 +62,7 @@ impl App {
             );
             header::render_puzzle_statement(canvas, layout.statement, document.rules);
         }
-        answer::render_live_answer(
-            canvas,
-            layout.answer,
-            document,
-            &self.analysis,
-            &self.candidate,
-        );
+        answer::render_live_answer(canvas, layout.answer, &self.analysis, &self.candidate);
 
         let mut highlights = self.get_highlights();
         highlights.changed_cell = self.workspace.get_cell_change().map(|change| change.cell);
@@ -78,11 +72,10 @@ impl App {
         let legend = editor::render_grid(
             canvas,
             layout.grid,
-            &document.get_puzzle(),
+            &document.grid,
             &self.viewport,
             &highlights,
         );
-        footer::render_legend(canvas, layout.legend, legend);
         if layout.view.height >= MIN_PANEL_HEIGHT {
             self.views
                 .get_active()
@@ -96,11 +89,15 @@ impl App {
         }
         candidate::render_strip(canvas, layout.candidates, &self.candidate, &self.analysis);
 
+        let key_hints = match session {
+            Some(_) => footer::LESSON_KEY_HINTS,
+            None => footer::EXPLORER_KEY_HINTS,
+        };
+        footer::render_key_hints(canvas, layout.key_hints, key_hints);
+        let footer_area = layout.status.union(layout.key_hints);
         let status_area = layout.status.inner(Margin::new(1, 0));
-        canvas.draw_lines(
-            status_area,
-            &[self.build_status_line(status_area.width, theme)],
-        );
+        let status_lines = self.build_status_lines(legend, status_area.width, theme);
+        footer::render_status_lines(canvas, footer_area, &status_lines);
         if let Some(text) = self.candidate.get_entry_text() {
             let caret_area =
                 get_sub_area(status_area, (NUMBER_PROMPT.len() + text.len(), 0), (1, 1));
@@ -114,14 +111,10 @@ impl App {
                 document.rules,
                 &self.get_scopes(),
             );
-        }
-        let key_hints = match session {
-            Some(_) => footer::LESSON_KEY_HINTS,
-            None => footer::EXPLORER_KEY_HINTS,
-        };
-        footer::render_key_hints(canvas, layout.key_hints, key_hints, self.dialog.is_none());
-        if let Some(message) = &self.status_message {
-            footer::render_status_message(canvas, layout.key_hints, message);
+            // A message may be about the dialog, so it is not dimmed.
+            if self.status_message.is_some() {
+                footer::render_status_lines(canvas, footer_area, &status_lines);
+            }
         }
     }
 }

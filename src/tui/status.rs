@@ -1,34 +1,86 @@
-//! The status line, while no message is shown: the number being typed, the selection, the
-//! robot, what the last edit did, or the answers of the last random grids.
+//! The status line: a message, what the last change did, a prompt, or else the legend of the grid.
 
-use ratatui::text::{Line, Span};
+use ratatui::{
+    style::Style,
+    text::{Line, Span},
+};
 
 use super::{
     App,
     action::Action,
     analysis::{AnswerChange, ChangeCause},
     dialogs::DialogKind,
-    editor::Highlight,
     keymap,
     tutor::LessonSession,
-    widgets::{Theme, find_first_fitting},
+    widgets::{Theme, find_first_fitting, footer},
     workspace::CellChange,
 };
 use crate::{engine::Number, grid::get_cell_char};
 
 pub(super) const NUMBER_PROMPT: &str = "Check a number: ";
-/// In a random grid with fewer cells, the answer is usually just a digit that the grid lacks.
-const MIN_INTERESTING_CELL_COUNT: usize = 49;
 
 impl App {
-    pub(super) fn build_status_line(&self, width: u16, theme: &Theme) -> Line<'static> {
+    /// The last line has the lowest priority but for a change, which nothing hides.
+    pub(super) fn build_status_lines(
+        &self,
+        legend: Vec<(Style, String)>,
+        width: u16,
+        theme: &Theme,
+    ) -> Vec<Line<'static>> {
+        let message = self.status_message.as_ref();
+        let mut lines =
+            message.map_or_default(|message| footer::wrap_status_message(message, width, theme));
+        let is_fresh = self.acknowledged_generation != Some(self.workspace.get_generation());
+        let change = is_fresh
+            .then(|| {
+                self.build_change_line(theme)
+                    .or_else(|| self.build_random_line(width, theme))
+            })
+            .flatten();
+        let record = self.build_record_span(theme);
+        let mut line = match (change, record) {
+            (Some(change), Some(record)) if change.width() + record.width() < width.into() => {
+                change + Span::raw(" ") + record
+            }
+            (Some(change), record) => {
+                lines.extend(record.map(Line::from));
+                change
+            }
+            (None, _) if !lines.is_empty() => return lines,
+            (None, record) => (self.build_prompt_line(width, theme))
+                .or(record.map(Line::from))
+                .unwrap_or_default(),
+        };
+        footer::append_legend(&mut line, legend, width);
+        lines.push(line);
+        lines
+    }
+
+    /// Announces an answer that equals or beats the record.
+    fn build_record_span(&self, theme: &Theme) -> Option<Span<'static>> {
+        let answer = self
+            .analysis
+            .get_answer()
+            .filter(|_| !self.candidate.hides_answer)?;
+        let comparison = self
+            .workspace
+            .get_document()
+            .find_record()?
+            .format_comparison(answer)?;
+        Some(Span::styled(
+            format!("★ {comparison}"),
+            theme.spelled.bold(),
+        ))
+    }
+
+    fn build_prompt_line(&self, width: u16, theme: &Theme) -> Option<Line<'static>> {
         let with_hints = |start: Line<'static>, hints: &[&str]| {
             let variants = hints
                 .iter()
                 .map(|hint| start.clone() + Span::styled(format!("   {hint}"), theme.faint));
             find_first_fitting(variants, width).unwrap_or(start)
         };
-        if let Some(text) = self.candidate.get_entry_text() {
+        Some(if let Some(text) = self.candidate.get_entry_text() {
             let prompt = Line::from_iter([
                 Span::styled(NUMBER_PROMPT, theme.strong),
                 Span::styled(format!("{text} "), theme.key),
@@ -51,8 +103,8 @@ impl App {
                 ],
             )
         } else if let Some(activity) = self.candidate.format_activity() {
-            Line::styled(activity, theme.activity)
-        } else if self.candidate.shows_walk() {
+            Span::styled(activity, theme.activity).into()
+        } else if self.candidate.is_driving() {
             let (label, hints) = match self.candidate.get_pinned_number() {
                 Some(number) if !self.candidate.get_walk(&self.analysis).is_empty() => (
                     format!("Robot: {number}"),
@@ -85,29 +137,39 @@ impl App {
             .as_ref()
             .is_some_and(LessonSession::is_marking)
         {
-            Line::styled(
+            Span::styled(
                 "Arrows: move   Enter or a click: add or remove a mark",
                 theme.activity,
             )
-        } else if let Some(line) = self.build_change_line(theme) {
-            line
-        } else if let [earlier @ .., latest] = self.analysis.tracker.get_random_answers() {
-            let earlier: String = earlier.iter().map(|answer| format!(" {answer}")).collect();
-            let line = Line::from_iter([
-                format!("Answers:{earlier} ").into(),
-                Span::styled(latest.to_string(), theme.key),
-            ]);
-            let key = keymap::format_key_for(&Action::OpenDialog(DialogKind::NewGrid));
-            let advice = format!("Small grids often lack a digit. Press {key} for larger ones.");
-            let is_small = self.workspace.get_size().get_cell_count() < MIN_INTERESTING_CELL_COUNT;
-            match (is_small, earlier.is_empty()) {
-                (true, _) => with_hints(line, &[&advice]),
-                (false, true) => Line::default(),
-                (false, false) => line,
-            }
+            .into()
         } else {
-            Line::default()
-        }
+            return None;
+        })
+    }
+
+    /// Lists the answers of the last random grids. One that lacks a digit gets the advice to enlarge it.
+    fn build_random_line(&self, width: u16, theme: &Theme) -> Option<Line<'static>> {
+        let (latest, earlier) = self.analysis.tracker.get_random_answers().split_last()?;
+        let explanation = &self.analysis.get_explanation()?.explanation;
+        let drawn_digits = self.workspace.get_document().get_random_digits();
+        let lacking_digit = drawn_digits
+            .iter()
+            .find(|digit| explanation.digit_counts[digit.index()] == 0);
+        let answers: String = earlier.iter().map(|answer| format!("{answer} ")).collect();
+        let series = Line::from_iter([
+            format!("Answers: {answers}").into(),
+            Span::styled(latest.to_string(), theme.key),
+        ]);
+        let Some(digit) = lacking_digit else {
+            return (!earlier.is_empty()).then_some(series);
+        };
+        let key = keymap::format_key_for(&Action::OpenDialog(DialogKind::NewGrid));
+        let advice = Span::styled(
+            format!("No {digit} in this grid. Press {key} for a larger size."),
+            theme.activity,
+        );
+        let with_series = (!earlier.is_empty()).then(|| series + Span::raw("   ") + advice.clone());
+        find_first_fitting(with_series.into_iter().chain([advice.into()]), width)
     }
 
     /// Says what the last step did to a cell and to the answer.
@@ -121,10 +183,7 @@ impl App {
                 (None, Some(digit)) => format!("Filled in {digit}."),
                 (Some(old), Some(new)) => format!("Changed {old} to {new}."),
             };
-            line.extend([
-                Span::styled(text, Highlight::Changed.get_style(theme)),
-                " ".into(),
-            ]);
+            line.extend([Span::styled(text, theme.activity), " ".into()]);
         }
         match self.analysis.tracker.get_change() {
             Some(change) => {

@@ -36,6 +36,17 @@ pub enum Scheduling {
     Debounced(Duration),
 }
 
+impl Scheduling {
+    /// Work that is not immediate waits for a pause in typing, so that it never delays an answer.
+    pub const fn from_is_immediate(is_immediate: bool) -> Self {
+        if is_immediate {
+            Self::Foreground
+        } else {
+            Self::Debounced(Duration::from_millis(40))
+        }
+    }
+}
+
 /// Starts tasks, and wakes the event loop when one sends an update.
 pub struct TaskSpawner {
     thread_count: Option<NonZeroUsize>,

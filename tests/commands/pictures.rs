@@ -95,18 +95,6 @@ fn extract_text_with_color(svg: &str, color: &str) -> String {
         .collect()
 }
 
-/// Counts the white 1s, which have a colored background, below the title line.
-fn count_highlighted_ones(svg: &str) -> usize {
-    const TITLE_BASELINE: usize = 115;
-    let document = Document::parse(svg).unwrap();
-    let is_marked = |run: Node<'_, '_>| {
-        run.attribute("fill") == Some("#ffffff") && get_integer_attribute(run, "y") > TITLE_BASELINE
-    };
-    find_elements(&document, "tspan")
-        .filter(|span| span.text() == Some("1") && is_marked(span.parent().unwrap()))
-        .count()
-}
-
 #[test]
 fn json_has_the_last_frontier_that_is_not_empty() {
     let ones = build_cells_json(&[(1, 1), (3, 2), (4, 2), (4, 3), (4, 4)]);
@@ -133,14 +121,14 @@ fn json_has_a_walk_on_request() {
 }
 
 #[test]
-fn a_backward_step_is_labeled_in_text_and_in_svg() {
+fn a_backward_step_is_shown_in_text_and_in_svg() {
     let text = get_explain_stdout(SAMPLE, "--number 12123 --walk");
     let picture = extract_text(&get_explain_stdout(SAMPLE, "--number 12123 --walk --svg"));
-    for output in [text, picture] {
-        assert!(output.contains("1  left, back to"), "{output}");
-        assert!(output.contains("3  right to"), "{output}");
-        assert!(!output.contains("move the robot"), "{output}");
-    }
+    assert!(
+        text.contains("1  left, back to") && text.contains("3  right to"),
+        "{text}"
+    );
+    assert!(picture.contains("1→2←1→2→3"), "{picture}");
     assert!(get_explain_stdout(SAMPLE, "--walk").contains("There is no walk to show."));
 }
 
@@ -153,6 +141,8 @@ fn an_exported_svg_has_the_explanation_and_no_key_hints_or_cursor() {
         "No 1 is next to a 7.",
         EXPLANATION_TITLE,
         "A robot",
+        "Those 5 cells and their neighbors: no 7",
+        "1 to 16 can all be spelled",
     ] {
         assert!(text.contains(expected), "{text}");
     }
@@ -165,9 +155,6 @@ fn an_exported_svg_has_the_explanation_and_no_key_hints_or_cursor() {
         !lowercase_text.contains("row 1") && text.contains(WHOLE_GRID_TITLE),
         "{text}"
     );
-    // The frontier is white on blue: five cells each in the grid, in its picture and among their
-    // neighbors, and the legend.
-    assert_eq!(count_highlighted_ones(&svg), 16);
     assert_eq!(svg, get_explain_stdout(SAMPLE, "--svg --threads 1"));
     assert_eq!(run_explain(SAMPLE, "--svg --json").status, 2);
 }
@@ -188,78 +175,24 @@ fn an_exported_svg_shows_the_whole_grid_or_crops_to_the_frontier() {
     rows[150].replace_range(170..171, "1");
     let svg = get_explain_stdout(&rows.join("\n"), "--svg --number 12");
     let text = extract_text(&svg);
-    assert!(
-        text.contains("rows 133–168 of 200, columns 153–188 of 200"),
-        "{text}"
-    );
+    assert!(text.contains("rows 133–168, cols 153–188"), "{text}");
     assert!(!text.contains(WHOLE_GRID_TITLE), "{text}");
-    // One in the grid, one among its neighbors, and one in the legend.
-    assert_eq!(count_highlighted_ones(&svg), 3);
 }
 
 #[test]
 fn an_exported_svg_crops_to_the_whole_of_the_longest_walk() {
     const NUMBER: &str = "1234567891234567891";
-    let mut rows = vec!["0".repeat(200); 200];
-    rows[150].replace_range(100..119, NUMBER);
-    let flags = format!("--svg --walk --number {NUMBER}");
-    let text = extract_text(&get_explain_stdout(&rows.join("\n"), &flags));
-    for expected in ["columns 99–121 of 200", "step 1:", "step 19:"] {
-        assert!(text.contains(expected), "no {expected:?} in\n{text}");
-    }
-}
-
-/// Returns the character column of the last character of the first `pattern` in `line`.
-fn find_end_column(line: &str, pattern: &str) -> Option<usize> {
-    Some(line[..line.find(pattern)? + pattern.len()].chars().count() - 1)
-}
-
-#[test]
-fn a_cropped_walk_has_every_step_at_its_row_and_column_labels() {
-    const NUMBER: &str = "1234567891234567891";
-    // The side length, the first cell, the offset of each step, the step count and the visible columns.
-    let cases = [
-        (50, (1, 1), (0, 1), 10, "columns 1–14 of 50"),
-        (50, (32, 50), (1, 0), 19, "columns 40–50 of 50"),
-        (300, (150, 200), (1, 0), 12, "columns 195–205 of 300"),
-        (300, (300, 282), (0, 1), 19, "columns 278–300 of 300"),
-        (2048, (1501, 1204), (0, 1), 19, "columns 1202–1224 of 2048"),
-    ];
-    for (side_length, first_cell, offset, step_count, expected_title) in cases {
-        let number = &NUMBER[..step_count];
-        let get_cell = |index| {
-            (
-                first_cell.0 + index * offset.0,
-                first_cell.1 + index * offset.1,
-            )
-        };
+    let route = Vec::from_iter(NUMBER.chars().map(String::from)).join("→");
+    for (side_length, row, column) in [(50, 1, 1), (200, 151, 101), (300, 300, 282)] {
         let mut rows = vec!["0".repeat(side_length); side_length];
-        for index in 0..step_count {
-            let (row, column) = get_cell(index);
-            rows[row - 1].replace_range(column - 1..column, &number[index..=index]);
-        }
-        let flags = format!("--svg --walk --number {number}");
+        rows[row - 1].replace_range(column - 1..column + 18, NUMBER);
+        let flags = format!("--svg --walk --number {NUMBER}");
         let text = extract_text(&get_explain_stdout(&rows.join("\n"), &flags));
-        let mut lines = text
-            .lines()
-            .skip_while(|line| !line.contains(expected_title));
-        let ruler = lines
-            .nth(1)
-            .unwrap_or_else(|| panic!("no {expected_title:?} in\n{text}"));
-        for (index, (digit, letter)) in number.chars().zip('a'..).enumerate() {
-            let (row, column) = get_cell(index);
-            let row_label = row.to_string();
-            let line = lines
-                .clone()
-                .find(|line| line.split_whitespace().next() == Some(&row_label));
-            let x = line.and_then(|line| find_end_column(line, &format!("{letter}{digit}")));
-            assert!(x.is_some(), "no step {letter} in row {row} of\n{text}");
-            if column % 10 == 0 {
-                // A label is centered on its cell, and the cells are 4 characters apart.
-                let label_end = find_end_column(ruler, &format!(" {column}")).expect(&text);
-                assert!(label_end.abs_diff(x.unwrap()) <= 1, "{text}");
-            }
-        }
+        let row_label = row.to_string();
+        let has_walk = |line: &str| {
+            line.split_whitespace().next() == Some(&row_label) && line.contains(&route)
+        };
+        assert!(text.lines().any(has_walk), "{text}");
     }
 }
 
@@ -364,44 +297,38 @@ fn a_worksheet_rejects_json_and_a_grid_that_the_svg_cannot_hold() {
     }
 }
 
-/// Returns the labels of the form `5 cells`, `1 cell` or `no cell`, in reading order. 0 is `no cell`.
-fn extract_frontier_sizes(svg: &str) -> Vec<usize> {
-    let parse_label = |label: String| match label.trim().split_once(' ')? {
-        ("no", "cell") => Some(0),
-        (count, "cell" | "cells") => count.parse().ok(),
-        _ => None,
-    };
-    let document = Document::parse(svg).unwrap();
-    find_elements(&document, "text")
-        .map(|run| run.children().filter_map(|span| span.text()).collect())
-        .filter_map(parse_label)
-        .collect()
-}
-
 #[test]
-fn an_exported_svg_has_the_frontier_sequence_with_every_count() {
-    let grid_50 = random_grid("50", 7).to_string();
-    let grid_300 = random_grid("300", 1).to_string();
-    let cases: [(&str, &str, &[usize]); 6] = [
-        (SAMPLE, "17", &[5, 0]),
-        (SAMPLE, "1115", &[5, 4, 4, 1]),
-        (&grid_50, "1180", &[241, 88, 26, 0]),
-        (&grid_50, "1234", &[241, 67, 20, 7]),
-        (&grid_300, "1001524", &[8946, 3075, 936, 295, 87, 19, 0]),
-        (&grid_300, "100152", &[8946, 3075, 936, 295, 87, 19]),
+fn the_text_and_the_svg_of_explain_give_both_halves_of_the_proof() {
+    let grid = random_grid("50", 7).to_string();
+    let text = get_explain_stdout(&grid, "");
+    let picture = extract_text(&get_explain_stdout(&grid, "--svg"));
+    let cases = [
+        (
+            text,
+            [
+                "11 88 cells 104",
+                "118 26 cells 35",
+                "The 26 cells after 118",
+                "1 cell, after 1159",
+            ],
+        ),
+        (
+            picture,
+            [
+                "241 › 88 › 26 › 0 cells",
+                "241 104 35 0 walks",
+                "Those 26 cells",
+                "fewest cells left",
+            ],
+        ),
     ];
-    for (grid, number, expected_sizes) in cases {
-        for walk_flag in ["", "--walk"] {
-            let svg = get_explain_stdout(grid, &format!("--svg --number {number} {walk_flag}"));
-            let text = extract_text(&svg);
-            assert_eq!(extract_frontier_sizes(&svg), expected_sizes, "{text}");
-            for length in 1..=number.len() {
-                let label = format!("  after {}  ", &number[..length]);
-                let is_present = text
-                    .lines()
-                    .any(|line| format!("{line}  ").contains(&label));
-                assert!(is_present, "no {label:?} in\n{text}");
-            }
+    for (output, expected_phrases) in cases {
+        let words = Vec::from_iter(output.split_whitespace()).join(" ");
+        for expected in expected_phrases
+            .into_iter()
+            .chain(["1 to 1179 can all be spelled"])
+        {
+            assert!(words.contains(expected), "no {expected:?} in\n{output}");
         }
     }
 }
@@ -454,13 +381,15 @@ fn quadrant_blocks_become_rectangles() {
 
 #[test]
 fn the_pictures_of_a_large_grid_are_rectangles_and_not_glyphs() {
-    let svg = get_explain_stdout(&random_grid("300", 1).to_string(), "--svg");
-    assert!(!svg.contains(|symbol| ('\u{2580}'..='\u{259f}').contains(&symbol)));
-    let quadrant_count = extract_rectangles(&svg)
-        .iter()
-        .filter(|&&[_, _, width, height]| (width, height) == (5, 10))
-        .count();
-    assert!(quadrant_count > 100, "{quadrant_count}");
+    let svg = get_explain_stdout(&random_grid("50", 7).to_string(), "--svg");
+    assert!(
+        !svg.contains(|symbol| matches!(symbol, '\u{2580}'..='\u{259f}' | '\u{2801}'..='\u{28ff}'))
+    );
+    let is_dot = |&&[_, _, width, height]: &&[usize; 4]| width == height && width < 5;
+    assert_eq!(
+        extract_rectangles(&svg).iter().filter(is_dot).count(),
+        241 + 88 + 26
+    );
 }
 
 #[test]

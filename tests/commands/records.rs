@@ -92,7 +92,10 @@ fn record_applies_transposed_and_from_zero_but_not_under_other_moves() {
 #[test]
 fn optimize_compares_its_result_with_the_record() {
     let ProgramOutput { stderr, .. } = run_program("optimize --size 5 --time 0 --seed 1", "");
-    assert!(stderr.ends_with("Best possible: 58.\n"), "{stderr}");
+    assert!(
+        stderr.ends_with("Record for 5×5: 58, proved.\n"),
+        "{stderr}"
+    );
     let ProgramOutput { stderr, .. } =
         run_program("optimize --size 2 --target 5 --time 60 --seed 1", "");
     assert!(stderr.contains("5 is proved optimal"), "{stderr}");

@@ -8,14 +8,14 @@ use std::{
 
 use crossterm::event::{Event, MouseButton, MouseEventKind};
 use digitwalk::{
-    grid::{Grid, RandomGridSpec, Rules, examples::SAMPLE},
+    grid::{Cell, Grid, RandomGridSpec, Rules, examples::SAMPLE},
     storage::RecoveryStore,
     tui::{App, AppConfig, LoadResult, Origin, TaskSpawner, TerminalCommand, Theme},
 };
 use ratatui::{
     buffer::Buffer,
     layout::Rect,
-    style::{Color, Modifier},
+    style::{Color, Modifier, Style},
 };
 use tempfile::TempDir;
 
@@ -334,12 +334,22 @@ impl Explorer {
         self.app.candidate.get_number(&self.app.analysis)
     }
 
-    /// Returns the number of cells in the frontier that the grid highlights.
-    pub fn count_frontier_cells(&self) -> usize {
+    /// Returns the cells of the frontier that the grid highlights.
+    pub fn list_frontier_cells(&self) -> Vec<Cell> {
+        let highlights = self.app.get_highlights();
+        highlights
+            .sets
+            .first()
+            .map_or_default(|(cells, _)| cells.iter().collect())
+    }
+
+    /// Returns `true` if the grid shows a cell with the background of `style`.
+    pub fn has_grid_cell_with_style(&self, style: Style) -> bool {
+        let has_style = |position| Some(self.buffer[position].bg) == style.bg;
         self.app
-            .get_highlights()
-            .frontier
-            .map_or(0, |cells| cells.len())
+            .viewport
+            .iter_visible_cells()
+            .any(|(_, area)| area.positions().any(has_style))
     }
 
     pub fn has_quit(&mut self) -> bool {

@@ -137,14 +137,11 @@ fn the_answers_of_the_last_random_grids_are_listed_in_order() {
         );
         // A single answer is not a list yet.
         if keys == "r" {
-            explorer.assert_contains(&format!("{expected}\n"));
+            explorer.assert_contains(&format!("{expected}  "));
         }
     }
     // Answers of different sizes are not comparable.
-    explorer
-        .press_keys("Rt")
-        .assert_lacks(&expected)
-        .assert_contains("Small grids often lack a digit");
+    explorer.press_keys("Rt").assert_lacks(&expected);
 }
 
 #[test]
@@ -204,8 +201,8 @@ fn resizing_back_restores_the_origin_label() {
 }
 
 #[test]
-fn a_small_random_grid_suggests_larger_ones() {
+fn a_random_grid_that_lacks_a_digit_suggests_a_larger_size() {
     Explorer::open_sample()
         .press_keys("r")
-        .assert_contains("Press R for larger ones.");
+        .assert_contains("No 1 in this grid. Press R for a larger size.");
 }

@@ -39,7 +39,7 @@ fn a_key_that_came_with_esc_never_edits_or_confirms() {
         .assert_grid(ROWS);
     explorer
         .press_keys("<Esc>")
-        .show_view("Search")
+        .show_view("Edits")
         .press_keys("<A-n>")
         .assert_contains("Why 18");
 }

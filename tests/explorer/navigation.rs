@@ -1,7 +1,6 @@
 //! Moving the cursor, scrolling and zooming.
 
 use crossterm::event::MouseEventKind;
-use digitwalk::grid::Cell;
 
 use crate::{driver::Explorer, events::create_mouse_event};
 
@@ -12,10 +11,10 @@ fn a_large_grid_scrolls_under_its_rulers() {
         .run_command("to the bottom edge")
         .press_keys("<End>")
         .assert_contains("row 300, column 300")
-        .assert_contains("300│")
+        .assert_contains("│300 ")
         .run_command("go to a cell")
         .press_keys("150 7<Enter>")
-        .assert_contains("150│");
+        .assert_contains("│150 ");
     explorer
         .send_event(create_mouse_event(MouseEventKind::ScrollDown, 5, 5))
         .assert_contains("row 153, column 7");
@@ -28,13 +27,7 @@ fn a_large_grid_scrolls_under_its_rulers() {
 #[test]
 fn tab_visits_every_highlighted_cell_in_turn() {
     let mut explorer = Explorer::open_random("50", 1);
-    let frontier: Vec<Cell> = explorer
-        .app
-        .get_highlights()
-        .frontier
-        .unwrap()
-        .iter()
-        .collect();
+    let frontier = explorer.list_frontier_cells();
     for cell in frontier.iter().chain(&frontier[..1]) {
         explorer
             .press_keys("<Tab>")
@@ -62,22 +55,8 @@ fn the_mouse_picks_cells_and_numbers_until_it_is_off() {
 #[test]
 fn a_large_random_grid_opens_on_a_frontier_cell() {
     let explorer = Explorer::open_random("300", 1);
-    let (viewport, frontier) = (
-        &explorer.app.viewport,
-        explorer.app.get_highlights().frontier.unwrap(),
-    );
-    assert_eq!(frontier.len(), 19);
-    let is_highlighted = |area: ratatui::layout::Rect| {
-        area.positions()
-            .any(|position| Some(explorer.buffer[position].bg) == explorer.theme.frontier.bg)
-    };
-    assert!(
-        viewport
-            .iter_visible_cells()
-            .any(|(cell, area)| frontier.contains(cell) && is_highlighted(area)),
-        "{}",
-        explorer.get_screen()
-    );
+    assert_eq!(explorer.list_frontier_cells().len(), 19);
+    assert!(explorer.has_grid_cell_with_style(explorer.theme.frontier));
 }
 
 /// Presses `z` until the panel shows the whole grid as pixels.
@@ -141,30 +120,19 @@ fn a_click_on_a_frontier_pixel_goes_to_a_frontier_cell() {
         .positions()
         .find(|&position| is_pixel(explorer.buffer[position].symbol()))
         .unwrap();
-    let app = &explorer.click_position(pixel.into()).app;
-    let cursor = app.viewport.get_cursor();
+    let cursor = explorer
+        .click_position(pixel.into())
+        .app
+        .viewport
+        .get_cursor();
     assert_ne!(cursor, old_cursor);
-    assert!(app.get_highlights().frontier.unwrap().contains(cursor));
+    assert!(explorer.list_frontier_cells().contains(&cursor));
 }
 
 #[test]
 fn a_narrow_title_names_both_visible_ranges() {
     Explorer::open_random("50", 7).assert_contains(", cols ");
     Explorer::open_random("300", 1)
-        .press_keys("pw")
-        .assert_contains("r 20–26, c 151–154");
-}
-
-#[test]
-fn spaced_cells_have_column_labels_of_three_digits() {
-    Explorer::open_random("300", 1)
-        .press_keys("pw")
-        .assert_contains("151─152─153─154");
-}
-
-#[test]
-fn the_overview_legend_reports_an_empty_frontier() {
-    Explorer::open_random("300", 1)
-        .press_keys("]z")
-        .assert_contains("no cell after 1001524");
+        .press_keys("p")
+        .assert_contains("r 126–140, c 287–295");
 }

@@ -1,96 +1,70 @@
-//! The record for the grid's size and rules, beside the answer.
-
-use std::path::Path;
-
-use digitwalk::{catalog::find_record, engine::optimize::compute_upper_bound, grid::Rules};
+//! The record for the grid's size and rules, and the list of examples.
 
 use crate::driver::Explorer;
 
 #[test]
 fn the_record_follows_the_size_and_the_rules() {
     let mut explorer = Explorer::open_random("5", 1);
-    explorer.assert_contains("Best possible: 58");
     explorer
+        .assert_lacks("Record")
+        .show_view("Optimizer")
+        .assert_contains("Record for 5×5: 58, proved")
         .press_keys("-")
-        .assert_contains("Best possible: 33");
-    explorer
+        .assert_contains("Record for 4×4: 33, proved")
         .press_keys("u")
         .run_command("insert a row below")
-        .assert_lacks("Best");
-    explorer
+        .assert_lacks("Record for")
         .press_keys("u")
         .run_command("rules")
         .press_keys("<Enter><Esc>")
         .assert_contains(": 99");
-    explorer
-        .run_command("rules")
-        .press_keys("<Down><Enter><Esc>")
-        .assert_contains(": 369");
+}
+
+#[test]
+fn the_bound_is_shown_only_within_twice_the_record() {
+    Explorer::open_random("8", 1)
+        .show_view("Optimizer")
+        .assert_contains("at most 467");
+    Explorer::open_random("50", 1)
+        .show_view("Optimizer")
+        .assert_contains("Record for 50×50: ")
+        .assert_lacks("at most");
 }
 
 #[test]
 fn the_record_opens_by_key_or_click_and_undo_returns_to_the_work() {
     let mut explorer = Explorer::open_random("5", 1);
-    let mine = explorer.press_keys("123").app.workspace.get_grid().clone();
+    let edited_grid = explorer.press_keys("123").app.workspace.get_grid().clone();
     explorer
         .press_keys("Rb<Enter>")
         .assert_answer(58)
         .assert_contains("Press u to go back");
-    assert_eq!(*explorer.press_keys("u").app.workspace.get_grid(), mine);
+    assert_eq!(
+        *explorer.press_keys("u").app.workspace.get_grid(),
+        edited_grid
+    );
     explorer
-        .click_text("Best possible")
+        .show_view("Optimizer")
+        .click_text("Record for")
         .assert_answer(58)
         .assert_contains("dense-5");
 }
 
 #[test]
-fn reaching_the_record_is_shown_until_the_grid_changes() {
-    let mut explorer = Explorer::open_random("2", 1);
-    explorer.press_keys("123").assert_lacks("★");
-    explorer
-        .press_keys("4")
-        .assert_contains("Best possible: 5  ★ equaled")
-        .assert_contains("That was the last cell");
-    explorer.press_keys("u").assert_lacks("★");
-    // The record itself is nobody's achievement.
-    explorer
-        .press_keys("Rb<Enter><Right>")
-        .assert_answer(5)
-        .assert_lacks("★");
-}
-
-#[test]
-fn the_record_fits_beside_the_longest_answer() {
-    let mut examples = digitwalk::catalog::iter_examples();
-    let answer = examples
-        .find(|example| example.name == "stay-12x12")
-        .unwrap()
-        .answer;
-    let mut explorer = Explorer::open_random("12", 1);
-    explorer
-        .run_command("rules")
-        .press_keys("<Enter><Down><Enter><Esc>Rb<Enter>")
-        .assert_contains("stay-12x12")
-        .resize_terminal(120, 36)
-        .assert_contains(&format!("Best known: {answer}, at most "));
-}
-
-#[test]
-fn a_short_terminal_has_the_record_beside_the_answer() {
-    let mut explorer = Explorer::open_random("2", 1);
-    explorer.resize_terminal(60, 18).assert_contains("Best: 5");
-    explorer.press_keys("1234").assert_contains("★ equaled");
-}
-
-#[test]
-fn a_record_that_is_opened_as_a_file_is_not_reported_as_equaled() {
-    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/grids/dense-5.txt");
-    let mut explorer = Explorer::open_sample();
-    explorer
-        .press_keys("o")
-        .enter_path(&file)
-        .assert_answer(58)
-        .assert_lacks("★");
+fn reaching_the_record_is_announced_until_the_grid_changes() {
+    for (columns, rows) in [(80, 24), (60, 18)] {
+        Explorer::open_random("2", 1)
+            .resize_terminal(columns, rows)
+            .press_keys("123")
+            .assert_lacks("★")
+            .press_keys("4")
+            .assert_contains("★ 5 is the best possible")
+            .assert_contains("That was the last cell")
+            .press_keys("<Right>")
+            .assert_contains("★")
+            .press_keys("u")
+            .assert_lacks("★");
+    }
 }
 
 #[test]
@@ -100,43 +74,6 @@ fn the_examples_list_is_searchable() {
     explorer
         .press_keys("Rbstay 12x12<Enter>")
         .assert_contains("stay-12x12");
-}
-
-#[test]
-fn an_unproved_record_fits_with_its_bound_and_a_reason_at_80_columns() {
-    for side in ["7", "8", "9", "10"] {
-        let (size, rules) = (side.parse().unwrap(), Rules::default());
-        let expected = format!(
-            "Best known: {}, at most {}",
-            find_record(size, rules).unwrap().example.answer,
-            compute_upper_bound(size, rules)
-        );
-        for seed in 1..=5 {
-            let screen = Explorer::open_random(side, seed).get_screen();
-            let line = screen
-                .lines()
-                .find(|line| line.contains("Smallest missing"))
-                .unwrap();
-            assert!(line.contains(&expected) && line.contains('.'), "{line}");
-        }
-    }
-}
-
-#[test]
-fn the_reason_is_abbreviated_only_if_the_complete_record_then_fits() {
-    let mut explorer = Explorer::open_random("8", 1);
-    explorer
-        .press_keys("Rb<Enter>")
-        .assert_contains(" follows ")
-        .assert_contains(", at most ");
-    explorer
-        .resize_terminal(120, 24)
-        .assert_lacks(" follows ")
-        .assert_contains(", at most ");
-    explorer
-        .resize_terminal(76, 24)
-        .assert_lacks(" follows ")
-        .assert_contains("Best: ");
 }
 
 #[test]

@@ -17,8 +17,7 @@ fn get_walk(explorer: &Explorer) -> Vec<Cell> {
 fn each_step_extends_the_number_and_backspace_shortens_it() {
     let mut explorer = Explorer::open_sample();
     explorer.press_keys("w").assert_contains("Robot: 1 ");
-    assert_eq!(explorer.count_frontier_cells(), 5);
-    explorer.assert_contains("another robot may be here after 1");
+    assert_eq!(explorer.list_frontier_cells().len(), 5);
     explorer
         .press_keys("<Right>j7")
         .assert_contains("Why 1267 can be spelled");
@@ -124,7 +123,7 @@ proptest! {
         if let Ok(number) = digits.parse() {
             prop_assert_eq!(explorer.get_candidate(), Some(number));
             let expected = reference_solver::compute_frontier(&grid, rules, number, None);
-            prop_assert_eq!(explorer.count_frontier_cells(), expected.len());
+            prop_assert_eq!(explorer.list_frontier_cells().len(), expected.len());
         }
     }
 }

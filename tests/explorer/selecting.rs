@@ -74,7 +74,8 @@ fn a_selection_is_filled_emptied_and_drawn_afresh_in_one_step_each() {
     explorer
         .press_keys("uuu")
         .assert_grid(ROWS)
-        .assert_contains("2×2 selected");
+        .press_keys("<S-Right>")
+        .assert_contains("2×3 selected");
 }
 
 #[test]
@@ -164,7 +165,6 @@ fn the_help_list_rearranges_the_grid() {
 fn growing_keeps_the_grid_and_is_no_work_to_be_saved() {
     let mut explorer = Explorer::open_sample();
     let grid = explorer
-        .assert_contains("+ - size")
         .press_keys("+++")
         .assert_lacks("unsaved")
         .app

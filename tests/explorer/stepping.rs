@@ -63,13 +63,13 @@ fn the_candidate_follows_the_answer_until_it_is_moved() {
 fn the_highlight_follows_the_selected_picture() {
     let mut explorer = Explorer::open_sample();
     for (keys, text, cell_count) in [
-        ("/115<Enter>", "can end on 1 cell", 1),
-        ("[", "After 11, the next digit can be", 4),
-        ("[", "After 1, the next digit can be", 5),
+        ("/115<Enter>", "can be on 1 cell", 1),
+        ("[", "Next to those 4 cells: 0 1 4 5 6 9", 4),
+        ("[", "There is a 1, so 11 can be spelled", 5),
         ("]]", "Why 115", 1),
     ] {
         explorer.press_keys(keys).assert_contains(text);
-        assert_eq!(explorer.count_frontier_cells(), cell_count, "{keys}");
+        assert_eq!(explorer.list_frontier_cells().len(), cell_count, "{keys}");
     }
 }
 
@@ -114,12 +114,8 @@ fn play_has_a_speed_and_can_go_digit_by_digit() {
         .press_keys("p")
         .run_command("play digit by digit")
         .assert_contains("digit by digit")
-        .assert_contains("With 6, the robot can be on 1 cell");
-    for text in [
-        "so it can spell 16",
-        "No 7, so 17 is missing",
-        "a 7 that the robot cannot reach after 1",
-    ] {
+        .assert_contains("There is a 6, so 16");
+    for text in ["So 16 can be spelled", "No 7, so 17 is missing"] {
         explorer
             .advance_time(interval)
             .assert_contains(text)
@@ -143,7 +139,7 @@ fn a_pinned_candidate_is_released_by_the_answer_by_esc_and_by_a_new_grid() {
         .assert_contains("Why 12 is missing");
     explorer
         .press_keys("p")
-        .show_view("Search")
+        .show_view("Edits")
         .press_keys("7")
         .assert_answer(2)
         .assert_contains("Showing 11. Esc: back to 2")
@@ -182,75 +178,23 @@ fn the_critical_numbers_form_a_cycle_with_the_answer() {
 }
 
 #[test]
-fn the_search_view_moves_the_candidate_and_the_grid_follows() {
-    let mut explorer = Explorer::open_sample();
-    explorer.show_view("Search").assert_contains("17  none");
-    for (row_text, prefix, cell_count) in [("19     1", 19, 1), ("191     1", 191, 1)] {
-        explorer
-            .click_text(row_text)
-            .assert_contains(&format!("robot may be here after {prefix} "));
-        assert_eq!(explorer.count_frontier_cells(), cell_count);
-    }
-    explorer
-        .press_keys("[[")
-        .assert_contains("robot may be here after 1 ");
-    assert_eq!(explorer.count_frontier_cells(), 5);
-    explorer
-        .press_keys("/111<Enter>")
-        .assert_contains("11 and 111 end on the same 4 cells");
-    Explorer::open_random("200", 1)
-        .resize_terminal(120, 36)
-        .show_view("Search")
-        .assert_contains("wrongly");
-}
-
-#[test]
-fn a_walk_is_listed_on_request_and_brought_into_view() {
-    let mut explorer = Explorer::open_sample();
-    explorer
-        .resize_terminal(120, 36)
-        .press_keys("/12123<Enter>")
-        .assert_lacks("start on")
-        .press_keys("w")
-        .assert_contains("start on")
-        .assert_contains("1  left, back to");
-    explorer
-        .press_keys("/17<Enter>")
-        .assert_contains("no walk for it");
-    explorer.press_keys("<Esc>p").assert_lacks("start on");
-
-    // This walk spans 5 columns. Its arrows leave space for only 4 at 80×24.
-    let mut large = Explorer::open_random("300", 1);
-    let app = &large.press_keys("pw").app;
-    let walk = app.analysis.get_explanation().unwrap().walk.clone();
-    assert_eq!(walk.len(), 7);
-    assert!(app.viewport.is_visible(walk[6]));
-    let mut large = Explorer::open_random("300", 1);
-    let viewport = &large.resize_terminal(120, 36).press_keys("pw").app.viewport;
-    assert!(
-        walk.iter().all(|&cell| viewport.is_visible(cell)),
-        "{walk:?}"
-    );
-}
-
-#[test]
-fn a_walk_is_drawn_with_its_direction_and_order() {
+fn a_walk_is_drawn_with_its_directions() {
     let get_grid_text = |keys| {
         let mut explorer = Explorer::open_sample();
         explorer.press_keys(keys);
         explorer.get_text(explorer.app.layout.grid)
     };
     for (keys, expected_texts) in [
-        ("jjj/1267<Enter>w", ["¹1 →²2", "↓", "³6 →⁴7"]),
-        ("jjj/7621<Enter>w", ["⁴1 ←³2", "↑", "²6 ←¹7"]),
-        ("jjj/1212<Enter>w", ["¹1³", "↔", "²2⁴"]),
+        ("jjj/1267<Enter>", ["1 → 2", "↓", "6 → 7"]),
+        ("jjj/7621<Enter>", ["1 ← 2", "↑", "6 ← 7"]),
+        ("jjj/1212<Enter>", ["1 ↔ 2", "1→2←1→2", "a walk"]),
     ] {
         let text = get_grid_text(keys);
         for expected in expected_texts {
             assert!(text.contains(expected), "no {expected:?} in\n{text}");
         }
     }
-    assert!(!get_grid_text("/1267<Enter>ww").contains(['→', '↓', '¹']));
+    assert!(!get_grid_text("/1267<Enter><Esc>").contains(['→', '↓']));
 }
 
 #[test]
@@ -268,7 +212,7 @@ fn number_entry_narrows_the_frontier_with_each_digit() {
             .press_keys(keys)
             .assert_contains(&format!("Check a number: {number} "))
             .assert_contains(&format!("Why {number} can be spelled"));
-        assert_eq!(explorer.count_frontier_cells(), cell_count, "{number}");
+        assert_eq!(explorer.list_frontier_cells().len(), cell_count, "{number}");
         assert!(explorer.app.dialog.is_none());
     }
     assert_eq!(*explorer.app.workspace.get_grid(), old_grid);

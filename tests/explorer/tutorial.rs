@@ -37,7 +37,7 @@ const PLAYS: [(&str, &str, &str); 12] = [
     ("9", "With that change, 12 is missing", "jjjl7"),
     ("Rs", "the goal is at least 1000", "R<C-u>50<Tab>7<Enter>"),
     ("/15", "row 3, column 3 after 15, but not after 11", "/111"),
-    ("+", "The grid must stay 6×6", "vv<Enter>"),
+    ("+", "The grid must stay 6×6", "v<Enter>"),
     ("n", "100001 can be spelled", "/100024"),
     (
         "123",
@@ -123,7 +123,7 @@ fn no_key_reveals_a_hidden_answer() {
         "<Esc>",
         "O",
         "/<Backspace><Esc>",
-        "?Search:<Enter>",
+        "?Edits:<Enter>",
     ] {
         explorer
             .press_keys(keys)
@@ -176,7 +176,7 @@ fn back_and_skip_change_the_lesson() {
 #[test]
 fn the_tutorial_is_offered_on_the_first_screen_and_first_in_the_help() {
     Explorer::open_sample()
-        .click_text("for a tutorial")
+        .click_text("tutorial")
         .assert_contains("Lesson 1 of");
     Explorer::open_sample()
         .press_keys("?<Enter>")

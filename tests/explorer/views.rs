@@ -12,9 +12,7 @@ const VIEWS: &[(&str, &str)] = &[
     ("why", ""),
     ("walk", "/1267<Enter>w"),
     ("edited", "7205"),
-    ("search", "v"),
-    ("search_missing_numbers", "v<Enter>"),
-    ("edits", "vv"),
+    ("edits", "v"),
     ("statistics", "?Statistics:<Enter>"),
     ("critical_number", "?one edit can lose<Enter>"),
     ("number_entry", "/111"),
@@ -144,12 +142,8 @@ fn without_color_the_highlights_still_differ() {
         look("1   2   3  [4]").contains(Modifier::REVERSED),
         "the frontier"
     );
-    assert_eq!(look("6   7   8"), Modifier::BOLD, "one step away");
-    assert!(
-        look("7   8").contains(Modifier::UNDERLINED),
-        "a 7, two steps away"
-    );
-    assert_eq!(look("3  [4]"), Modifier::DIM, "the rest");
+    assert_eq!(look("6   7   8"), Modifier::UNDERLINED, "one step away");
+    assert_eq!(look("7   8"), Modifier::empty(), "the rest");
 }
 
 #[test]
@@ -192,10 +186,10 @@ fn no_key_moves_a_frame() {
 fn tabs_and_the_help_list_lead_to_every_view() {
     let mut explorer = Explorer::open_sample();
     explorer
-        .press_keys("v")
-        .assert_contains("The search adds a digit")
+        .press_keys("vv")
+        .assert_contains("17 beats")
         .click_text("Edits")
-        .assert_contains("One edit can raise");
+        .assert_contains("edits raise the answer");
     explorer
         .press_keys(":why<Enter>")
         .assert_contains("Why 17 is missing")
@@ -207,7 +201,7 @@ fn tabs_and_the_help_list_lead_to_every_view() {
 }
 
 #[test]
-fn exactly_four_views_are_permanent() {
+fn exactly_three_views_are_permanent() {
     let get_tab_names = |explorer: &Explorer| -> Vec<String> {
         let border = explorer.get_text(explorer.app.layout.view.rows().next().unwrap());
         let names = border.split(|symbol: char| !symbol.is_alphabetic());
@@ -217,28 +211,20 @@ fn exactly_four_views_are_permanent() {
             .collect()
     };
     let mut explorer = Explorer::open_sample();
-    assert_eq!(
-        get_tab_names(&explorer),
-        ["Why", "Search", "Edits", "Statistics"]
-    );
-    for text in [
-        "The search adds",
-        "One edit can raise",
-        "17 beats",
-        "Why 17 is missing",
-    ] {
+    assert_eq!(get_tab_names(&explorer), ["Why", "Edits", "Statistics"]);
+    for text in ["edits raise the answer", "17 beats", "Why 17 is missing"] {
         explorer
             .assert_lacks(text)
             .press_keys("v")
             .assert_contains(text);
     }
     explorer.resize_terminal(120, 36).press_keys("OO");
-    assert_eq!(get_tab_names(&explorer)[4..], ["Optimizer"]);
+    assert_eq!(get_tab_names(&explorer)[3..], ["Optimizer"]);
 }
 
 #[test]
 fn arrows_and_digits_edit_the_grid_in_every_view() {
-    for name in ["Why", "Search", "Edits", "Statistics"] {
+    for name in ["Why", "Edits", "Statistics"] {
         Explorer::open_sample()
             .show_view(name)
             .press_keys("<Down><Right>0")
@@ -253,7 +239,62 @@ fn a_short_panel_shows_the_selected_row() {
     Explorer::open_sample()
         .resize_terminal(60, 18)
         .press_keys("v")
-        .assert_contains("17  none")
-        .press_keys("v")
         .assert_contains("▸ row 1, column 3");
+}
+
+#[test]
+fn edits_counts_and_reaches_every_edit_that_helps() {
+    let mut explorer = Explorer::open_random("20", 3);
+    explorer
+        .show_view("Edits")
+        .assert_contains("82 edits raise the answer; 81 tie at 209.");
+    let marked_cells = explorer.list_frontier_cells();
+    let mut visited_cells =
+        Vec::from_iter((0..82).map(|_| explorer.press_keys("<Tab>").app.viewport.get_cursor()));
+    visited_cells.sort_unstable();
+    visited_cells.dedup();
+    assert_eq!(visited_cells, marked_cells);
+}
+
+#[test]
+fn a_drop_in_the_answer_is_shown_beside_another_message() {
+    Explorer::open_sample()
+        .press_keys("<Down><Down><Down><End>7")
+        .assert_contains("That was the last cell")
+        .assert_contains("17 → 14");
+}
+
+#[test]
+fn a_dialog_dims_the_screen_and_help_finds_synonyms() {
+    for query in ["dfs", "depth"] {
+        let mut explorer = Explorer::open_sample();
+        explorer
+            .press_keys(&format!("?{query}"))
+            .assert_lacks("Nothing has those words");
+        assert_eq!(
+            explorer.buffer[explorer.find_text("Smallest")].modifier,
+            Modifier::DIM
+        );
+    }
+}
+
+#[test]
+fn a_panel_of_120_by_12_shows_the_grid_in_the_explorer_and_in_a_lesson() {
+    let mut explorer = Explorer::open_sample();
+    explorer
+        .resize_terminal(120, 12)
+        .assert_answer(17)
+        .assert_contains("9  1  1  1");
+    explorer.press_keys("t").assert_contains("9  1  1  1");
+}
+
+#[test]
+fn the_footer_is_one_line_that_grows_with_the_window() {
+    let mut explorer = Explorer::open_random("50", 7);
+    explorer.assert_contains("q quit").assert_lacks("zoom out");
+    explorer
+        .resize_terminal(160, 48)
+        .assert_contains("zoom out")
+        .assert_contains("cols 1–50");
+    assert_eq!(explorer.app.layout.key_hints.height, 1);
 }

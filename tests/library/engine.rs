@@ -3,7 +3,7 @@
 use std::{
     collections::{BTreeSet, HashSet},
     num::NonZeroUsize,
-    ops::ControlFlow,
+    ops::{ControlFlow, Range},
     sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
@@ -11,9 +11,10 @@ use std::{
 use crate::support::{any_grid, any_rules, create_seeded_config, random_grid, reference_solver};
 use digitwalk::{
     engine::{
-        AnswerDistribution, Board, Canceled, Control, EditRanker, MAX_NUMBER, ScoredEdit, WhatIf,
-        iter_digits,
+        AnswerDistribution, Board, Canceled, Control, EditRanker, MAX_NUMBER, MinFrontier,
+        ScoredEdit, WhatIf, iter_digits,
         optimize::{Limits, Optimizer},
+        split_by_digit_count,
     },
     grid::{
         Axis, Cell, Digit, DigitSet, FromRowsError, Grid, Moves, RandomGridSpec, Region, Rules,
@@ -76,9 +77,7 @@ proptest! {
             prop_assert_eq!(&step.neighbors, &board.compute_neighbors(&step.frontier));
             for digit in Digit::iter_all() {
                 let iter_digit_cells = || beside.iter().filter(|&&cell| grid[cell] == Some(digit));
-                let moves_to = |to: &Cell| frontier.iter().filter(|&&from| reference_solver::is_move(rules, from, *to)).count();
                 prop_assert_eq!(step.child_sizes[digit.index()], iter_digit_cells().count());
-                prop_assert_eq!(step.beside[digit.index()], iter_digit_cells().map(moves_to).sum::<usize>());
             }
             prop_assert_eq!(step.frontier.iter().collect::<BTreeSet<_>>(), frontier);
             prop_assert_eq!(step.next_digits, beside.iter().filter_map(|&cell| grid[cell]).collect());
@@ -111,6 +110,24 @@ proptest! {
             prop_assert_eq!(ranker.find_best_edits(max_count, &create_control(2)), Ok(expected_edits[..max_count.min(expected_edits.len())].to_vec()));
         }
         prop_assert_eq!(what_if.best_edits(usize::MAX, &create_control(2)), Ok(expected_edits));
+    }
+
+    #[test]
+    fn walk_counts_match_the_reference_solver(grid in any_grid(12), rules in any_rules(), number in 0..100_000_u64, shift in 0..16_u32) {
+        let board = Board::new(&grid, rules);
+        let explanation = board.explain(number >> shift);
+        let expected = explanation.steps.iter().map(|step| reference_solver::count_walks(&grid, rules, step.prefix));
+        prop_assert_eq!(board.count_walks(&explanation, &create_control(1)), Ok(expected.collect()));
+    }
+
+    #[test]
+    fn min_frontiers_match_the_reference_solver(grid in any_grid(14), rules in any_rules(), range_length in 1..40_u64) {
+        let groups = split_by_digit_count(rules.get_first_number()..reference_solver::answer(&grid, rules));
+        let split_group = |group: Range<u64>| group.clone().step_by(range_length as usize).map(move |start| start..group.end.min(start + range_length));
+        let ranges = Vec::from_iter(groups.into_iter().flat_map(split_group));
+        let measure_frontier = |number| MinFrontier { number, frontier_size: reference_solver::compute_frontier(&grid, rules, number, None).len() };
+        let expected = ranges.iter().map(|range| range.clone().map(measure_frontier).min_by_key(|min| min.frontier_size).unwrap());
+        prop_assert_eq!(Board::new(&grid, rules).find_min_frontiers(&ranges, &create_control(1)), Ok(expected.collect()));
     }
 
     #[test]

@@ -54,3 +54,18 @@ pub fn answer(grid: &Grid, rules: Rules) -> u64 {
         .find(|&number| !can_spell(grid, rules, number))
         .unwrap()
 }
+
+/// Counts the walks that spell `number`, by following each one.
+pub fn count_walks(grid: &Grid, rules: Rules, number: u64) -> u128 {
+    let mut walk_ends: Vec<Option<Cell>> = vec![None];
+    for character in number.to_string().chars() {
+        let has_digit = |cell: &Cell| grid[*cell].is_some_and(|digit| digit.to_char() == character);
+        let cells = Vec::from_iter(grid.size().iter_cells().filter(has_digit));
+        let extend_walk = |end: Option<Cell>| {
+            let is_reachable = move |to: &Cell| end.is_none_or(|from| is_move(rules, from, *to));
+            cells.iter().copied().filter(is_reachable).map(Some)
+        };
+        walk_ends = walk_ends.into_iter().flat_map(extend_walk).collect();
+    }
+    walk_ends.len() as u128
+}

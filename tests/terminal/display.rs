@@ -28,13 +28,11 @@ fn ascii_output_has_a_substitute_for_every_character() {
     // Each key sequence continues from the previous one, and is followed by text of its screen.
     let steps = [
         ("", "Why 1180 is missing"),
-        ("v", "The search adds a digit"),
-        ("\r", "Next missing"),
-        ("v", "One edit can raise"),
+        ("v", "edits raise"),
         ("v", "Least "),
         ("v/12", "Why 12 can be spelled"),
         ("34", "Why 1234 can be spelled"),
-        ("\rw", "One walk"),
+        ("\rw", "a walk"),
         ("zzz", "All of 50"),
         ("?", "Start here"),
     ];

@@ -12,9 +12,9 @@ use crate::{
         output::{Output, ResultArgs},
         progress::ProgressReporter,
     },
-    engine::{Board, Number, parse_number},
+    engine::{Board, Number, parse_number, split_by_digit_count},
     grid::{Cell, Grid},
-    report::{format_walk, json::ExplainReport, worksheet::Worksheet},
+    report::{format_walk, json::ExplainReport, proof, worksheet::Worksheet},
     tui::svg::{render_explanation, render_worksheet},
 };
 
@@ -76,7 +76,13 @@ impl ExplainArgs {
             let answer = reporter.compute_answer(&board)?;
             let number = self.number.unwrap_or(answer);
             let includes_walk = self.walk && self.number.is_some();
-            let svg = render_explanation(&puzzle, &board, answer, number, includes_walk);
+            let svg = render_explanation(
+                &puzzle,
+                &board,
+                [answer, number],
+                includes_walk,
+                &reporter.control,
+            )?;
             return output.write_text(&svg);
         }
         let number = match self.number {
@@ -88,8 +94,13 @@ impl ExplainArgs {
         if self.result_args.json {
             return output.write_json(&ExplainReport::new(number, &explanation, walk));
         }
-        // The explanation is printed first, because only the last sentence needs a full solve.
-        output.write_text(&explanation.to_string())?;
+        // The explanation is printed first, because only the rest needs a full solve.
+        let mut text = String::new();
+        explanation.write_text(
+            &mut text,
+            &board.count_walks(&explanation, &reporter.control)?,
+        )?;
+        output.write_text(&(text + &proof::format_tiles(&explanation, &puzzle.grid)))?;
         match walk {
             Some(Some(walk)) => output.write_text(&format_walk_section(&puzzle.grid, &walk))?,
             Some(None) => output.write_text("\nThere is no walk to show.\n")?,
@@ -100,7 +111,17 @@ impl ExplainArgs {
         } else {
             number
         };
-        output.write_text(&format!("\n{}\n", explanation.format_comparison(answer)))
+        let ranges = split_by_digit_count(puzzle.rules.get_first_number()..answer);
+        let mut text = proof::format_min_frontiers(
+            &ranges,
+            &board.find_min_frontiers(&ranges, &reporter.control)?,
+        );
+        let warning = proof::format_depth_warning(answer, puzzle.rules);
+        text.extend(warning.map(|warning| format!("\n{warning}\n")));
+        output.write_text(&format!(
+            "{text}\n{}\n",
+            explanation.format_comparison(answer)
+        ))
     }
 }
 

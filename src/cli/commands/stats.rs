@@ -13,7 +13,7 @@ use crate::{
     },
     engine::{AnswerDistribution, Bin, DEPTHS, SizeSample, SizeSeries},
     grid::{DigitSet, RandomGridSpec, Rules, Size},
-    report::{format_percent, json::StatsReport},
+    report::{format_percent, json::StatsReport, proof::format_range},
     tui::{Theme, widgets::size_plot},
 };
 
@@ -164,7 +164,7 @@ fn format_histogram(bins: &[Bin]) -> String {
     let max_count = bins.iter().map(|bin| bin.count).max().unwrap_or(1);
     let label_width = bins
         .iter()
-        .map(|bin| bin.format_label().chars().count())
+        .map(|bin| format_range(&bin.answers).chars().count())
         .max()
         .unwrap_or(0);
     let format_bar = |bin: &Bin| {
@@ -176,7 +176,7 @@ fn format_histogram(bins: &[Bin]) -> String {
         .map(|bin| {
             format!(
                 "{:>label_width$} │{} {}\n",
-                bin.format_label(),
+                format_range(&bin.answers),
                 format_bar(bin),
                 bin.count
             )

@@ -1,14 +1,12 @@
 //! Finds missing numbers by searching blocks, the numbers with a common prefix, in order.
 //!
-//! `block` searches one block with the help of `suffix_masks`. `missing_histogram` counts the results.
+//! `block` searches one block with the help of `suffix_masks`.
 
 mod block;
-mod missing_histogram;
 mod suffix_masks;
 
 use std::ops::{ControlFlow, Range};
 
-pub use missing_histogram::{BucketCount, MissingHistogram};
 pub(super) use suffix_masks::SuffixMask;
 
 use self::block::{BlockSearcher, MissingSet, NumberBlock, RepeatPruning};

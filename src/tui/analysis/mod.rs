@@ -22,8 +22,8 @@ use super::{
     workspace::{Generation, Workspace},
 };
 use crate::{
-    engine::{Board, Explanation, IncrementalSolver, MAX_NUMBER, Number, WhatIf},
-    grid::Cell,
+    engine::{Explanation, IncrementalSolver, MAX_NUMBER, Number, WhatIf},
+    grid::{Cell, Region},
 };
 
 /// The missing-number window covers at least this many numbers on each side of the candidate.
@@ -38,37 +38,15 @@ const SENSITIVITY_DEBOUNCE: Duration = Duration::from_millis(200);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ExplanationKey {
     pub number: Number,
-    pub walk_source: WalkSource,
-}
-
-/// Where the walk that is shown with a candidate comes from.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub enum WalkSource {
-    #[default]
-    None,
-    Solver,
-    /// The user drove the robot over these cells.
-    User(Vec<Cell>),
+    /// The cells over which the user drove the robot, if they spell `number`.
+    pub driven_walk: Option<Vec<Cell>>,
 }
 
 #[derive(Debug)]
 pub struct CandidateExplanation {
     pub explanation: Explanation,
-    /// One walk that spells the candidate. Empty unless one was requested and exists.
+    /// One walk that spells the candidate. It is empty for a missing number.
     pub walk: Vec<Cell>,
-}
-
-impl CandidateExplanation {
-    pub fn new(board: &Board, key: ExplanationKey) -> Self {
-        Self {
-            explanation: board.explain(key.number),
-            walk: match key.walk_source {
-                WalkSource::None => Vec::new(),
-                WalkSource::Solver => board.walk(key.number).unwrap_or_default(),
-                WalkSource::User(walk) => walk,
-            },
-        }
-    }
 }
 
 /// The missing numbers of `range`, in order.
@@ -80,7 +58,7 @@ struct MissingNumberWindow {
 pub struct Analysis {
     snapshot: Arc<Snapshot>,
     answer: AsyncMemo<Generation, Arc<IncrementalSolver>>,
-    explanation: AsyncMemo<(Generation, ExplanationKey), CandidateExplanation>,
+    explanation: AsyncMemo<(Generation, ExplanationKey), Arc<CandidateExplanation>>,
     window: AsyncMemo<(Generation, Range<Number>), MissingNumberWindow>,
     sensitivity: AsyncMemo<Generation, Arc<WhatIf>>,
     /// The last value of `answer`. It is several edits old if their tasks were canceled.
@@ -122,7 +100,7 @@ impl Analysis {
             .is_some_and(|solver| solver.is_incremental())
     }
 
-    pub fn get_explanation(&self) -> Option<&CandidateExplanation> {
+    pub fn get_explanation(&self) -> Option<&Arc<CandidateExplanation>> {
         self.explanation.get_value()
     }
 
@@ -173,6 +151,7 @@ impl Analysis {
     pub(super) fn update_for_candidate(
         &mut self,
         key: Option<ExplanationKey>,
+        visible_region: Option<Region>,
         spawner: &TaskSpawner,
     ) {
         let Some(key) = key else {
@@ -181,7 +160,7 @@ impl Analysis {
             return;
         };
         let number = key.number;
-        self.request_explanation(key, spawner);
+        self.request_explanation(key, visible_region, spawner);
         self.request_window(number, spawner);
     }
 
@@ -225,14 +204,28 @@ impl Analysis {
         });
     }
 
-    fn request_explanation(&mut self, key: ExplanationKey, spawner: &TaskSpawner) {
+    /// `visible_region` is not part of the key, so scrolling does not change the walk.
+    fn request_explanation(
+        &mut self,
+        key: ExplanationKey,
+        visible_region: Option<Region>,
+        spawner: &TaskSpawner,
+    ) {
         let snapshot = Arc::clone(&self.snapshot);
         self.explanation
             .request_value((snapshot.generation, key.clone()), || {
                 spawner.spawn_task(Scheduling::Foreground, move |task| {
                     let board = snapshot.get_board();
                     task.control.check_canceled()?;
-                    Ok(CandidateExplanation::new(board, key))
+                    let explanation = board.explain(key.number);
+                    let find_walk = || snapshot.find_walk(key.number, visible_region);
+                    let walk = key
+                        .driven_walk
+                        .or_else(|| explanation.is_spelled().then(find_walk)?);
+                    Ok(Arc::new(CandidateExplanation {
+                        explanation,
+                        walk: walk.unwrap_or_default(),
+                    }))
                 })
             });
     }

@@ -3,8 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::{
-    engine::Board,
-    grid::{Grid, Moves, Rules},
+    engine::{Board, Number},
+    grid::{Cell, Grid, Moves, Region, Rules},
     tui::workspace::{Generation, Workspace},
 };
 
@@ -47,6 +47,21 @@ impl Snapshot {
     pub fn get_board(&self) -> &Board {
         self.board
             .get_or_init(|| Board::new(&self.grid, self.rules))
+    }
+
+    /// Returns a walk that spells `number`, within `preferred_region` if there is one there.
+    pub(super) fn find_walk(
+        &self,
+        number: Number,
+        preferred_region: Option<Region>,
+    ) -> Option<Vec<Cell>> {
+        let local_walk = preferred_region.and_then(|Region { corner, size }| {
+            let walk = Board::new(&self.grid.window(corner, size), self.rules).walk(number)?;
+            let translate =
+                |cell: Cell| Cell::new(corner.row + cell.row, corner.column + cell.column);
+            Some(walk.into_iter().map(translate).collect())
+        });
+        local_walk.or_else(|| self.get_board().walk(number))
     }
 
     pub fn is_too_large_to_analyze(&self) -> bool {

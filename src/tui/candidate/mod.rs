@@ -13,12 +13,12 @@ use anyhow::{Result, ensure};
 pub use self::{robot::RobotCommand, strip::render_strip};
 use super::{
     action::{CycleDirection, Effect},
-    analysis::{Analysis, CandidateExplanation, ExplanationKey, WalkSource},
+    analysis::{Analysis, CandidateExplanation, ExplanationKey},
     tasks::{Scheduling, TaskHandle, TaskSpawner, take_newest_value},
     workspace::{DocumentId, Generation, Origin, Workspace},
 };
 use crate::{
-    engine::{Explanation, MAX_NUMBER, Number, iter_digits},
+    engine::{Explanation, MAX_NUMBER, Number},
     grid::{Cell, Digit},
 };
 
@@ -33,8 +33,6 @@ pub enum CandidateCommand {
     /// Focuses the prefix with this index.
     FocusPrefix(usize),
     GoTo(Number),
-    /// Like `GoTo`, and focuses the whole number.
-    GoToPrefix(Number),
     /// Starts the entry of a number, in which each digit extends the candidate.
     StartEntry,
     AppendDigit(Digit),
@@ -49,6 +47,13 @@ pub enum CandidateCommand {
     Robot(RobotCommand),
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum RevealCause {
+    NewGrid,
+    /// The user chose a number or a prefix, and can return to the earlier position.
+    Step,
+}
+
 #[derive(Default)]
 pub struct CandidateState {
     /// `None` while the candidate follows the answer.
@@ -57,12 +62,15 @@ pub struct CandidateState {
     focused_index: Option<usize>,
     pub playback: Playback,
     missing_search: Option<TaskHandle<Option<Number>>>,
-    walk_source: WalkSource,
+    /// Whether the arrows and digits drive the robot.
+    is_driving: bool,
+    /// The walk that the user drove. It ends when the number or the grid changes in another way.
+    driven_walk: Option<Vec<Cell>>,
     /// A lesson hides the answer, so the candidate never follows it.
     pub hides_answer: bool,
     entry: Option<NumberEntry>,
     /// The viewport should scroll to the walk or the frontier, once it is known.
-    has_reveal_request: bool,
+    reveal_request: Option<RevealCause>,
     /// The generation that the search and the focus belong to.
     generation: Generation,
     document_id: Option<DocumentId>,
@@ -93,8 +101,8 @@ impl CandidateState {
         self.pinned_number.is_some()
     }
 
-    pub const fn shows_walk(&self) -> bool {
-        !matches!(self.walk_source, WalkSource::None)
+    pub const fn is_driving(&self) -> bool {
+        self.is_driving
     }
 
     /// Returns a cell that every walk for the pinned number uses, if there is one.
@@ -108,20 +116,17 @@ impl CandidateState {
         Some(critical_numbers[index.ok()?].1)
     }
 
-    /// Returns the step of `explanation` that the user has focused, if any.
-    pub fn get_explicit_focus(&self, explanation: &Explanation) -> Option<usize> {
-        Some(self.focused_index?.min(explanation.steps.len() - 1))
-    }
-
+    /// Returns the focused step of `explanation`, whose frontier is empty only if all are.
     pub fn get_focused_index(&self, explanation: &Explanation) -> usize {
-        let explicit_focus = self.get_explicit_focus(explanation);
-        explicit_focus.unwrap_or(explanation.find_last_nonempty_step())
+        explanation
+            .find_last_nonempty_step()
+            .min(self.focused_index.unwrap_or(usize::MAX))
     }
 
     pub(super) fn get_explanation_key(&self, analysis: &Analysis) -> Option<ExplanationKey> {
         Some(ExplanationKey {
             number: self.get_number(analysis)?,
-            walk_source: self.walk_source.clone(),
+            driven_walk: self.driven_walk.clone(),
         })
     }
 
@@ -141,7 +146,7 @@ impl CandidateState {
                 !is_searching && analysis.get_explanation().is_some()
             }
             CandidateCommand::StepCritical(_) => !analysis.is_sensitivity_loading(),
-            CandidateCommand::Robot(_) if self.walk_source == WalkSource::Solver => {
+            CandidateCommand::Robot(_) if self.driven_walk.is_none() => {
                 !self.is_pinned() || analysis.get_explanation().is_some()
             }
             _ => true,
@@ -164,14 +169,12 @@ impl CandidateState {
         spawner: &TaskSpawner,
     ) -> Option<Effect> {
         let now = spawner.get_time();
-        // A walk is always followed, but a frontier only when the user selects its picture.
-        self.has_reveal_request = self.shows_walk()
-            || matches!(
-                command,
-                CandidateCommand::StepPrefix(_)
-                    | CandidateCommand::FocusPrefix(_)
-                    | CandidateCommand::ToggleWalk
-            );
+        self.reveal_request = match command {
+            CandidateCommand::StartEntry
+            | CandidateCommand::CancelEntry
+            | CandidateCommand::ChangeSpeed(_) => None,
+            _ => Some(RevealCause::Step),
+        };
         let entry = self.entry.take();
         match command {
             CandidateCommand::StepNumber(direction) => {
@@ -192,14 +195,12 @@ impl CandidateState {
             CandidateCommand::StepPrefix(direction) => {
                 let explanation = &analysis.get_explanation()?.explanation;
                 let index = self.get_focused_index(explanation);
-                self.focus_prefix(direction.get_wrapped_index(index, explanation.steps.len()));
+                self.focus_prefix(
+                    direction.get_wrapped_index(index, explanation.find_last_nonempty_step() + 1),
+                );
             }
             CandidateCommand::FocusPrefix(index) => self.focus_prefix(index),
             CandidateCommand::GoTo(number) => self.pin_number(number, analysis),
-            CandidateCommand::GoToPrefix(number) => {
-                self.pin_number(number, analysis);
-                self.focus_prefix(iter_digits(number).len() - 1);
-            }
             CandidateCommand::StartEntry
             | CandidateCommand::AppendDigit(_)
             | CandidateCommand::RemoveDigit
@@ -233,10 +234,10 @@ impl CandidateState {
         None
     }
 
-    /// Follows the answer again and hides the walk. Returns `true` if that changed anything.
+    /// Follows the answer again and stops driving. Returns `true` if that changed anything.
     pub(super) fn reset_state(&mut self) -> bool {
-        let showed_walk = mem::take(&mut self.walk_source) != WalkSource::None;
-        self.unpin_number() || showed_walk
+        self.reveal_request = None;
+        self.unpin_number() | mem::take(&mut self.is_driving)
     }
 
     /// Reacts to a change of `workspace`, a playback tick and the end of a search.
@@ -249,8 +250,8 @@ impl CandidateState {
         if self.generation != workspace.get_generation() {
             self.generation = workspace.get_generation();
             self.missing_search = None;
-            self.switch_to_solver_walk();
-            self.has_reveal_request = false;
+            self.driven_walk = None;
+            self.reveal_request = None;
             if !self.is_pinned() {
                 self.focused_index = None;
             }
@@ -260,11 +261,11 @@ impl CandidateState {
             self.document_id = Some(document.id);
             self.reset_state();
             // A new random grid scrolls to its frontier, which may be outside the viewport.
-            self.has_reveal_request =
-                matches!(document.origin, Origin::Random(_)) && !document.is_modified();
+            let is_random = matches!(document.origin, Origin::Random(_)) && !document.is_modified();
+            self.reveal_request = is_random.then_some(RevealCause::NewGrid);
         }
         if let Some(stride) = self.playback.advance_tick(now) {
-            self.has_reveal_request = self.shows_walk();
+            self.reveal_request = Some(RevealCause::Step);
             self.advance_playback(stride, analysis);
         }
         let search_result = take_newest_value(&mut self.missing_search)?;
@@ -275,14 +276,21 @@ impl CandidateState {
     pub(super) fn take_reveal_request<'a>(
         &mut self,
         analysis: &'a Analysis,
-    ) -> Option<(&'a CandidateExplanation, usize)> {
-        let candidate = analysis.get_explanation()?;
-        mem::take(&mut self.has_reveal_request)
-            .then(|| (candidate, self.get_focused_index(&candidate.explanation)))
+    ) -> Option<(&'a CandidateExplanation, usize, RevealCause)> {
+        // A running search is about to replace the candidate.
+        let candidate = analysis
+            .get_explanation()
+            .filter(|_| self.missing_search.is_none())?;
+        let cause = self.reveal_request.take()?;
+        Some((
+            candidate,
+            self.get_focused_index(&candidate.explanation),
+            cause,
+        ))
     }
 
     pub(super) const fn cancel_reveal_request(&mut self) {
-        self.has_reveal_request = false;
+        self.reveal_request = None;
     }
 
     /// Describes a running search or playback.
@@ -308,7 +316,7 @@ impl CandidateState {
         self.focused_index = None;
         self.missing_search = None;
         self.playback.stop_timer();
-        self.switch_to_solver_walk();
+        self.driven_walk = None;
         was_active
     }
 

@@ -111,7 +111,7 @@ impl CandidateState {
                 return;
             };
             let next_index = self.focused_index.map_or(0, |index| index + 1);
-            if next_index < candidate.explanation.steps.len() {
+            if next_index <= candidate.explanation.find_last_nonempty_step() {
                 self.focused_index = Some(next_index);
                 return;
             }
@@ -121,7 +121,7 @@ impl CandidateState {
             return;
         };
         let next = current.saturating_add(stride);
-        self.switch_to_solver_walk();
+        self.driven_walk = None;
         self.focused_index = is_digit_mode.then_some(0);
         match analysis.get_answer() {
             // Digit mode ends with the digits of the answer itself.

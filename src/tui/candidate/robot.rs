@@ -9,7 +9,7 @@ use crate::{
     grid::{Cell, Digit, Grid, Moves, Rules},
     tui::{
         action::{Action, Effect},
-        analysis::{Analysis, WalkSource},
+        analysis::Analysis,
         editor::Motion,
     },
 };
@@ -32,21 +32,18 @@ pub enum RobotCommand {
 impl CandidateState {
     /// Returns the robot's cells so far. The walk is empty while the robot is off the grid.
     pub fn get_walk<'a>(&'a self, analysis: &'a Analysis) -> &'a [Cell] {
-        match (&self.walk_source, analysis.get_explanation()) {
-            (WalkSource::User(walk), _) => walk,
-            (WalkSource::Solver, Some(candidate)) => &candidate.walk,
-            _ => &[],
+        match (&self.driven_walk, analysis.get_explanation()) {
+            (Some(walk), _) => walk,
+            (None, Some(candidate)) => &candidate.walk,
+            (None, None) => &[],
         }
     }
 
-    /// Shows a walk for the pinned number if it can have one, and otherwise starts one on `cursor`.
+    /// Drives on from the walk for the pinned number if it can have one, and otherwise from `cursor`.
     pub(super) fn toggle_walk(&mut self, cursor: Cell, analysis: &Analysis) {
         let may_be_spelled = |number| analysis.is_spelled(number) != Some(false);
-        if self.shows_walk() {
-            self.walk_source = WalkSource::None;
-        } else if self.pinned_number.is_some_and(may_be_spelled) {
-            self.walk_source = WalkSource::Solver;
-        } else {
+        self.is_driving = !self.is_driving;
+        if self.is_driving && !self.pinned_number.is_some_and(may_be_spelled) {
             let start_cell = analysis.get_snapshot().grid[cursor].map(|_| cursor);
             self.set_user_walk(Vec::from_iter(start_cell), analysis);
         }
@@ -106,14 +103,8 @@ impl CandidateState {
     pub fn set_user_walk(&mut self, walk: Vec<Cell>, analysis: &Analysis) {
         self.unpin_number();
         self.pinned_number = read_number(&walk, &analysis.get_snapshot().grid);
-        self.walk_source = WalkSource::User(walk);
-    }
-
-    /// Replaces a walk that the user drove with the solver's, once the number or the grid changes.
-    pub(super) fn switch_to_solver_walk(&mut self) {
-        if matches!(self.walk_source, WalkSource::User(_)) {
-            self.walk_source = WalkSource::Solver;
-        }
+        self.driven_walk = Some(walk);
+        self.is_driving = true;
     }
 }
 

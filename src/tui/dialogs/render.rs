@@ -34,6 +34,7 @@ pub fn render_dialog(
     scopes: &[Scope],
 ) {
     canvas.caret = None;
+    canvas.dim_area(canvas.buffer.area);
     let hints = footer::build_hint_line(scopes, canvas.theme);
     match dialog {
         Dialog::Menu(menu) => {
@@ -103,7 +104,12 @@ fn draw_menu(canvas: &mut Canvas<'_>, area: Rect, menu: &Menu, rules: Rules) -> 
     let name_width = get_column_width(&format_name) + 1;
     let content_width =
         group_width + name_width + get_column_width(&|item| item.description.clone());
-    let width = (content_width + 6).clamp(DEFAULT_WIDTH.into(), MAX_MENU_WIDTH) as u16;
+    // A list that is long enough to need a search takes the whole width, in as many columns as fit.
+    let width = match menu.search_field {
+        Some(_) => area.width,
+        None => (content_width + 6).clamp(DEFAULT_WIDTH.into(), MAX_MENU_WIDTH) as u16,
+    };
+    let column_count = (usize::from(get_text_width(area, width)) / (content_width + 1)).max(1);
 
     let mut heading = Vec::new();
     if !menu.introduction.is_empty() {
@@ -116,7 +122,7 @@ fn draw_menu(canvas: &mut Canvas<'_>, area: Rect, menu: &Menu, rules: Rules) -> 
         area,
         menu.title,
         width,
-        heading.len() + search_height + menu.items.len(),
+        heading.len() + search_height + menu.items.len().div_ceil(column_count),
     );
     let (heading_area, rest) = split_top(inner, heading.len());
     let (search_area, list_area) = split_top(rest, search_height);
@@ -125,7 +131,8 @@ fn draw_menu(canvas: &mut Canvas<'_>, area: Rect, menu: &Menu, rules: Rules) -> 
     let items = menu.get_matching_items();
     let pad_text =
         |text: &str, width: usize| format!("{text}{}", " ".repeat(width - Span::raw(text).width()));
-    let rows = items.iter().enumerate().map(|(index, item)| {
+    let build_row = |index: usize| {
+        let item = items[index];
         let starts_group = index == 0 || items[index - 1].group != item.group;
         let line = Line::from_iter([
             Span::styled(
@@ -136,11 +143,12 @@ fn draw_menu(canvas: &mut Canvas<'_>, area: Rect, menu: &Menu, rules: Rules) -> 
             item.description.as_str().into(),
         ]);
         (line, Action::Dialog(DialogCommand::ConfirmRow(index)))
-    });
-    canvas.caret = canvas.draw_list(list_area, rows.collect(), menu.selected_index);
+    };
+    let columns = Layout::horizontal(vec![Fill(1); column_count]).split(list_area);
+    canvas.caret = canvas.draw_list(&columns, items.len(), menu.selected_index, build_row);
     if items.is_empty() {
         canvas.draw_paragraph(list_area, "Nothing has those words.", theme.faint);
-    } else if items.len() > list_area.height.into() {
+    } else if items.len() > column_count * usize::from(list_area.height) {
         let position = format!(" {} of {} ", menu.selected_index + 1, items.len());
         let offset = (
             usize::from(inner.width).saturating_sub(position.len()),

@@ -7,6 +7,7 @@ use crate::grid::{
     Digit, EMPTY, Grid, Region,
     text::{self, Format},
 };
+use crate::storage::format_size_report;
 use crate::tui::{
     action::{Action, Effect, TerminalCommand},
     files::FileCommand,
@@ -88,7 +89,7 @@ impl Clipboard {
             count == 1,
             "the paste holds {count} grids, and a selection takes one"
         );
-        let size_report = crate::storage::format_size_report(&grids);
+        let size_report = format_size_report(&grids);
         Ok(Action::Edit(EditCommand::Paste(
             grids.remove(0).grid,
             size_report,

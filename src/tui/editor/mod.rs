@@ -16,5 +16,4 @@ pub use highlights::{CellHighlights, Highlight};
 pub use render::render_grid;
 pub use typing::TypingState;
 pub use viewport::{Direction, Motion, Viewport};
-pub use walk::get_move_arrow;
 pub use zoom::Zoom;

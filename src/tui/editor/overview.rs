@@ -5,7 +5,7 @@ use ratatui::{
     style::Style,
 };
 
-use super::{CellHighlights, Highlight, Motion, Viewport};
+use super::{CellHighlights, Motion, Viewport};
 use crate::{
     grid::{Cell, Size},
     tui::{
@@ -49,14 +49,7 @@ pub(super) fn draw_overview(
     }
 
     let mut legend = Vec::new();
-    if let Some(prefix) = highlights.missing_prefix {
-        legend.push((theme.missing, format!("no cell after {prefix}")));
-    }
-    let marked = match (highlights.frontier, highlights.critical) {
-        (Some(frontier), _) => Some((frontier, Highlight::Primary)),
-        (None, critical) => critical.map(|cells| (cells, Highlight::Critical)),
-    };
-    if let Some((cells, highlight)) = marked.filter(|(cells, _)| !cells.is_empty()) {
+    if let Some(&(cells, highlight)) = highlights.sets.iter().find(|(cells, _)| !cells.is_empty()) {
         let pixels = map.find_occupied_pixels(cells);
         map.draw_pixels(canvas, area, &pixels, theme.accent);
         // One character covers many cells, so a click on a mark goes to the marked cell itself.
@@ -69,6 +62,9 @@ pub(super) fn draw_overview(
             .iter()
             .find(|(other, _)| *other == highlight);
         legend.extend(entry.map(|(_, text)| (theme.accent, format!("▘{text}"))));
+    }
+    for &cell in highlights.walk {
+        canvas.draw_char(area, map.get_char_offset(cell), '•', theme.walk);
     }
     let cursor_offset = map.get_char_offset(viewport.get_cursor());
     canvas.draw_char(area, cursor_offset, '+', theme.cursor);

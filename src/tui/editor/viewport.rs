@@ -2,8 +2,9 @@
 
 use ratatui::layout::{Margin, Offset, Position, Rect};
 
-use super::zoom::{Zoom, get_gutter_width};
+use super::zoom::{Zoom, measure_gutter};
 use crate::{
+    engine::CellSet,
     grid::{Cell, Region, Size},
     tui::analysis::CandidateExplanation,
 };
@@ -75,8 +76,8 @@ pub struct Viewport {
     selected_zoom: Option<Zoom>,
     /// The panel shows the whole grid as pixels. The zoom and the scroll offset are kept for leaving it.
     is_overview: bool,
-    /// Raises the default zoom to one with gaps, in which the arrows of a walk are drawn.
-    pub needs_cell_gaps: bool,
+    /// The cursor and the scroll offset before a step of the candidate scrolled. Any motion clears it.
+    return_point: Option<(Cell, Cell)>,
     anchor: Option<SelectionAnchor>,
 }
 
@@ -89,7 +90,7 @@ impl Viewport {
             scroll_offset: Cell::default(),
             selected_zoom: None,
             is_overview: false,
-            needs_cell_gaps: false,
+            return_point: None,
             anchor: None,
         }
     }
@@ -107,20 +108,15 @@ impl Viewport {
     }
 
     pub fn get_zoom(&self) -> Zoom {
-        let fitting_zoom = Zoom::find_largest_fitting(self.grid_size, self.panel);
-        let lacks_gaps = self.needs_cell_gaps && fitting_zoom.get_row_gap() == 0;
-        self.selected_zoom.unwrap_or(if lacks_gaps {
-            Zoom::Spaced
-        } else {
-            fitting_zoom
-        })
+        self.selected_zoom
+            .unwrap_or_else(|| Zoom::find_largest_fitting(self.grid_size, self.panel))
     }
 
     /// Returns the area of the cells, inside the rulers. A small grid is centered in its panel.
     pub fn get_cells_area(&self) -> Rect {
-        let required = self.get_zoom().get_required_size(self.grid_size);
+        let required = self.get_zoom().measure_panel(self.grid_size);
         let left =
-            self.panel.width.saturating_sub(required.width) / 2 + get_gutter_width(self.grid_size);
+            self.panel.width.saturating_sub(required.width) / 2 + measure_gutter(self.grid_size);
         let top = self.panel.height.saturating_sub(required.height) / 2 + 1;
         let inner = self.panel.inner(Margin::new(1, 1));
         (inner + Offset::new(left.into(), top.into())).intersection(inner)
@@ -128,36 +124,52 @@ impl Viewport {
 
     pub fn count_visible_rows(&self) -> usize {
         let zoom = self.get_zoom();
-        let capacity =
-            (self.get_cells_area().height + zoom.get_row_gap()) / zoom.get_cell_stride().height;
+        let capacity = (self.get_cells_area().height + zoom.row_gap()) / zoom.stride.height;
         self.grid_size.rows().min(capacity.into())
     }
 
     pub fn count_visible_columns(&self) -> usize {
-        let capacity =
-            self.get_cells_area().width.saturating_sub(1) / self.get_zoom().get_cell_stride().width;
+        let capacity = self.get_cells_area().width / self.get_zoom().stride.width;
         self.grid_size.columns().min(capacity.into())
     }
 
+    /// Returns `None` if the panel is too small for any cell.
+    pub fn get_visible_region(&self) -> Option<Region> {
+        let size = Size::new(self.count_visible_rows(), self.count_visible_columns()).ok()?;
+        Some(Region {
+            corner: self.scroll_offset,
+            size,
+        })
+    }
+
     pub fn is_visible(&self, cell: Cell) -> bool {
-        let Cell { row, column } = self.scroll_offset;
-        (row..row + self.count_visible_rows()).contains(&cell.row)
-            && (column..column + self.count_visible_columns()).contains(&cell.column)
+        self.get_visible_region()
+            .is_some_and(|region| region.contains(cell))
     }
 
     /// Returns each visible cell with its screen area, in reading order.
     pub fn iter_visible_cells(&self) -> impl Iterator<Item = (Cell, Rect)> {
-        let (zoom, area, offset) = (self.get_zoom(), self.get_cells_area(), self.scroll_offset);
-        let (stride, column_count) = (zoom.get_cell_stride(), self.count_visible_columns());
-        (0..self.count_visible_rows() * column_count).map(move |index| {
-            let (row, column) = (index / column_count, index % column_count);
-            let position = Position::new(
-                area.x + column as u16 * stride.width,
-                area.y + row as u16 * stride.height,
-            );
-            let cell = Cell::new(offset.row + row, offset.column + column);
-            (cell, Rect::from((position, zoom.get_cell_size())))
-        })
+        let (zoom, area) = (self.get_zoom(), self.get_cells_area());
+        let cells = self
+            .get_visible_region()
+            .into_iter()
+            .flat_map(Region::iter_cells);
+        cells.map(move |cell| (cell, self.locate_cell(cell, zoom, area)))
+    }
+
+    /// Returns the screen area of `cell`, if it is visible.
+    pub fn find_area(&self, cell: Cell) -> Option<Rect> {
+        self.is_visible(cell)
+            .then(|| self.locate_cell(cell, self.get_zoom(), self.get_cells_area()))
+    }
+
+    fn locate_cell(&self, cell: Cell, zoom: Zoom, cells_area: Rect) -> Rect {
+        let x = (cell.column - self.scroll_offset.column) as u16 * zoom.stride.width;
+        let y = (cell.row - self.scroll_offset.row) as u16 * zoom.stride.height;
+        Rect::from((
+            Position::new(cells_area.x + x, cells_area.y + y),
+            zoom.cell_size,
+        ))
     }
 
     /// Returns the cell that is drawn at `position`.
@@ -165,7 +177,7 @@ impl Viewport {
         if self.is_overview {
             return None;
         }
-        let (area, stride) = (self.get_cells_area(), self.get_zoom().get_cell_stride());
+        let (area, stride) = (self.get_cells_area(), self.get_zoom().stride);
         let row = position.y.checked_sub(area.y)? / stride.height;
         let column = position.x.checked_sub(area.x)? / stride.width;
         let cell = Cell::new(
@@ -206,6 +218,7 @@ impl Viewport {
         let (size, cursor) = (self.grid_size, self.cursor);
         let (index, cell_count) = (size.get_cell_index(cursor), size.get_cell_count());
         self.anchor = self.get_anchor_after(motion);
+        self.return_point = None;
         match motion {
             Motion::Step(direction) | Motion::ExtendSelection(direction) => {
                 self.move_cursor(direction.offset_cell(cursor, 1));
@@ -263,27 +276,41 @@ impl Viewport {
         self.anchor.take().is_some()
     }
 
-    /// Scrolls to the walk of `candidate`, or else to a cell of the frontier at `step_index`, unless it is visible.
+    /// Scrolls to the walk of `candidate`, or else to the frontier at `step_index`, unless it is
+    /// visible. A selection is left as it is, and so is the scroll offset with it.
     pub fn reveal_step(&mut self, candidate: &CandidateExplanation, step_index: usize) {
-        let CandidateExplanation { explanation, walk } = candidate;
-        let frontier =
-            &explanation.steps[step_index.min(explanation.find_last_nonempty_step())].frontier;
-        let (is_revealed, target) = match walk.get(step_index) {
-            Some(&robot) => (walk.iter().all(|&cell| self.is_visible(cell)), Some(robot)),
-            None => (
-                self.iter_visible_cells()
-                    .any(|(cell, _)| frontier.contains(cell)),
-                frontier.find_next(self.cursor),
-            ),
+        let (Some(region), None) = (self.get_visible_region(), self.anchor) else {
+            return;
         };
-        // A viewport that is not laid out yet shows nothing.
-        if let Some(cell) = target
-            && !is_revealed
-            && !self.panel.is_empty()
-        {
-            self.apply_motion(Motion::CenterOn(find_center(walk).unwrap_or(cell)));
-            self.move_cursor(cell);
-        }
+        let CandidateExplanation { explanation, walk } = candidate;
+        let frontier = &explanation.steps[step_index].frontier;
+        let target = match walk.get(step_index) {
+            Some(_) if walk.iter().all(|&cell| region.contains(cell)) => None,
+            Some(&robot) => Some(robot),
+            None if region.iter_cells().any(|cell| frontier.contains(cell)) => None,
+            None => find_densest_cell(frontier, region.size),
+        };
+        let Some(cell) = target else { return };
+        let return_point = self
+            .return_point
+            .unwrap_or((self.cursor, self.scroll_offset));
+        self.apply_motion(Motion::CenterOn(find_center(walk).unwrap_or(cell)));
+        self.move_cursor(cell);
+        self.return_point = Some(return_point);
+    }
+
+    /// Undoes the scrolling of [`Self::reveal_step`]. Returns `true` if there was any.
+    pub fn return_from_reveal(&mut self) -> bool {
+        let Some((cursor, scroll_offset)) = self.return_point.take() else {
+            return false;
+        };
+        self.scroll_offset = scroll_offset;
+        self.move_cursor(cursor);
+        true
+    }
+
+    pub const fn clear_return_point(&mut self) {
+        self.return_point = None;
     }
 
     pub const fn is_overview(&self) -> bool {
@@ -297,17 +324,17 @@ impl Viewport {
 
     fn cycle_zoom(&mut self) {
         let zoom = self.get_zoom();
-        if self.is_overview || (zoom == Zoom::Compact && self.shows_whole_grid()) {
+        if self.is_overview || (zoom == Zoom::COMPACT && self.shows_whole_grid()) {
             // Back at the default; if that is the smallest zoom, the next press starts from the largest.
             let was_default = self.selected_zoom.take().is_none();
             if was_default && !self.is_overview {
-                self.selected_zoom = Some(Zoom::Boxed);
+                self.selected_zoom = Some(Zoom::BOXED);
             }
             self.is_overview = false;
-        } else if zoom == Zoom::Compact {
-            self.is_overview = true;
+        } else if let Some(smaller) = zoom.find_smaller() {
+            self.selected_zoom = Some(smaller);
         } else {
-            self.selected_zoom = Some(zoom.next());
+            self.is_overview = true;
         }
         self.move_cursor(self.cursor);
     }
@@ -336,6 +363,20 @@ impl Viewport {
             ),
         );
     }
+}
+
+/// Returns the one of the first cells of `frontier` that has the most others in a `window` around it.
+fn find_densest_cell(frontier: &CellSet, window: Size) -> Option<Cell> {
+    const MAX_COMPARED_CELLS: usize = 200;
+    let cells = Vec::from_iter(frontier.iter().take(MAX_COMPARED_CELLS));
+    let count_near = |center: &Cell| {
+        let is_near = |cell: &&Cell| {
+            2 * cell.row.abs_diff(center.row) < window.rows()
+                && 2 * cell.column.abs_diff(center.column) < window.columns()
+        };
+        cells.iter().filter(is_near).count()
+    };
+    cells.iter().copied().rev().max_by_key(count_near)
 }
 
 /// Returns the center of the bounding box of `cells`. It is rounded up, as that of the viewport is.

@@ -5,79 +5,81 @@ use ratatui::layout::{Rect, Size as ScreenSize};
 use crate::grid::Size;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Zoom {
-    /// Two columns per cell.
-    Compact,
-    /// Three columns per cell.
-    Normal,
-    /// With a gap between cells.
-    Spaced,
-    /// With a border around each cell.
-    Boxed,
+pub struct Zoom {
+    /// The distance from one cell to the next.
+    pub stride: ScreenSize,
+    /// The area of one cell. The digit is at its center, and the rest of the stride is a gap.
+    pub cell_size: ScreenSize,
 }
 
 impl Zoom {
-    /// Returns the next smaller zoom, wrapping to the largest.
-    pub(super) const fn next(self) -> Self {
-        match self {
-            Self::Boxed => Self::Spaced,
-            Self::Spaced => Self::Normal,
-            Self::Normal => Self::Compact,
-            Self::Compact => Self::Boxed,
+    /// From the largest to the smallest.
+    const LEVELS: [Self; 7] = [
+        Self::new((16, 8), (15, 7)),
+        Self::new((12, 6), (11, 5)),
+        Self::BOXED,
+        Self::new((6, 3), (5, 1)),
+        Self::SPACED,
+        Self::NORMAL,
+        Self::COMPACT,
+    ];
+    /// The smallest zoom with a border around each cell.
+    pub const BOXED: Self = Self::new((8, 4), (7, 3));
+    /// The smallest zoom with a gap between rows.
+    pub const SPACED: Self = Self::new((4, 2), (3, 1));
+    const NORMAL: Self = Self::new((3, 1), (3, 1));
+    pub const COMPACT: Self = Self::new((2, 1), (1, 1));
+
+    const fn new(stride: (u16, u16), cell_size: (u16, u16)) -> Self {
+        Self {
+            stride: ScreenSize::new(stride.0, stride.1),
+            cell_size: ScreenSize::new(cell_size.0, cell_size.1),
         }
     }
 
-    pub(super) const fn get_cell_size(self) -> ScreenSize {
-        match self {
-            Self::Compact => ScreenSize::new(2, 1),
-            Self::Normal | Self::Spaced => ScreenSize::new(3, 1),
-            Self::Boxed => ScreenSize::new(7, 3),
-        }
+    /// Returns the next smaller zoom of the four that `z` cycles through, or `None` for the smallest.
+    pub(super) fn find_smaller(self) -> Option<Self> {
+        let mut levels = [Self::BOXED, Self::SPACED, Self::NORMAL, Self::COMPACT].into_iter();
+        levels.find(|zoom| zoom.stride.width < self.stride.width)
     }
 
-    /// Returns the distance from one cell to the next.
-    pub(super) const fn get_cell_stride(self) -> ScreenSize {
-        match self {
-            Self::Compact | Self::Normal => self.get_cell_size(),
-            Self::Spaced => ScreenSize::new(4, 2),
-            Self::Boxed => ScreenSize::new(8, 4),
-        }
+    pub(super) const fn has_borders(self) -> bool {
+        self.cell_size.height > 1
     }
 
-    pub(super) const fn get_row_gap(self) -> u16 {
-        self.get_cell_stride().height - self.get_cell_size().height
+    pub(super) const fn row_gap(self) -> u16 {
+        self.stride.height - self.cell_size.height
     }
 
     /// Returns the size of a panel that shows all of a grid, with its border and rulers.
-    pub fn get_required_size(self, grid_size: Size) -> ScreenSize {
-        let get_extent = |count: usize, stride: u16| {
+    pub fn measure_panel(self, grid_size: Size) -> ScreenSize {
+        let measure_extent = |count: usize, stride: u16| {
             u16::try_from(count * usize::from(stride)).unwrap_or(u16::MAX)
         };
-        let stride = self.get_cell_stride();
-        let width = get_extent(grid_size.columns(), stride.width);
-        let height = get_extent(grid_size.rows(), stride.height) - self.get_row_gap();
+        let width = measure_extent(grid_size.columns(), self.stride.width);
+        let height = measure_extent(grid_size.rows(), self.stride.height) - self.row_gap();
         ScreenSize::new(
-            width.saturating_add(get_gutter_width(grid_size) + 3),
+            width.saturating_add(measure_gutter(grid_size) + 2),
             height.saturating_add(3),
         )
     }
 
-    /// Returns the largest zoom at which the grid fits in `panel`, or else `Compact`.
+    /// Returns the largest zoom at which the grid fits in `panel`, or else the smallest.
     pub fn find_largest_fitting(grid_size: Size, panel: Rect) -> Self {
         let fits_panel = |zoom: &Self| {
-            let required = zoom.get_required_size(grid_size);
-            // `Compact` shows no more rows than `Normal`, so only the width can rule out `Normal`.
+            let required = zoom.measure_panel(grid_size);
+            // No zoom shows more rows than one with a row for each cell.
             required.width <= panel.width
-                && (required.height <= panel.height || *zoom == Self::Normal)
+                && (required.height <= panel.height || zoom.stride.height == 1)
         };
-        [Self::Boxed, Self::Spaced, Self::Normal]
+        Self::LEVELS
             .into_iter()
             .find(fits_panel)
-            .unwrap_or(Self::Compact)
+            .unwrap_or(Self::COMPACT)
     }
 }
 
-/// Returns the width of the ruler that numbers the rows.
-pub(super) fn get_gutter_width(grid_size: Size) -> u16 {
+/// Returns the width of the ruler that numbers the rows, with the two columns after it.
+pub(super) fn measure_gutter(grid_size: Size) -> u16 {
     grid_size.rows().ilog10() as u16 + 3
 }

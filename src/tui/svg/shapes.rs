@@ -1,6 +1,6 @@
 //! Box-drawing and block characters as SVG shapes. Font glyphs would leave gaps between cells.
 
-use ratatui::symbols::pixel::QUADRANTS;
+use ratatui::symbols::{braille::BRAILLE, pixel::QUADRANTS};
 
 use super::{
     CELL_HEIGHT, CELL_WIDTH,
@@ -36,6 +36,7 @@ pub(super) fn format_shape(symbol: &str, origin: PixelPair, colors: CellColors) 
     let character = symbol.parse().ok()?;
     format_block(character, origin, colors)
         .or_else(|| format_quadrants(character, origin, colors.foreground))
+        .or_else(|| format_braille(character, origin, colors.foreground))
         .or_else(|| format_border_line(character, origin, colors.foreground))
 }
 
@@ -87,6 +88,24 @@ fn format_quadrants(character: char, (x, y): PixelPair, foreground: Rgb) -> Opti
         (0..4)
             .filter(|bit| mask >> bit & 1 == 1)
             .map(format_quadrant)
+            .collect(),
+    )
+}
+
+fn format_braille(character: char, (x, y): PixelPair, foreground: Rgb) -> Option<String> {
+    // The table is indexed by a bit for each dot, in row-major order.
+    let mask = BRAILLE.iter().position(|&symbol| symbol == character)?;
+    let format_dot = |bit: usize| {
+        format_rectangle(
+            (x + 1 + bit % 2 * 5, y + 1 + bit / 2 * 5),
+            (3, 3),
+            foreground,
+        )
+    };
+    Some(
+        (0..8)
+            .filter(|bit| mask >> bit & 1 == 1)
+            .map(format_dot)
             .collect(),
     )
 }

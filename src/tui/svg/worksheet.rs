@@ -48,7 +48,7 @@ pub fn render_worksheet(worksheet: &Worksheet<'_>) -> Result<String> {
         "an SVG worksheet holds at most {MAX_WHOLE_SIDE_LENGTH} rows and {MAX_WHOLE_SIDE_LENGTH} columns, but the grid is {size}; omit --svg for a text worksheet"
     );
     let theme = Theme::new(true);
-    let grid_panel = measure_grid_panel(size, &[]);
+    let grid_panel = measure_grid_panel(size);
     let page_width = grid_panel.width.max(MIN_PAGE_WIDTH);
     let mut text_lines = wrap_text(&worksheet.format_rules(), page_width - 2, Style::new());
     text_lines.push("".into());
@@ -87,7 +87,7 @@ pub fn render_worksheet(worksheet: &Worksheet<'_>) -> Result<String> {
     editor::render_grid(
         canvas,
         grid_area,
-        &puzzle,
+        &puzzle.grid,
         &viewport,
         &CellHighlights::default(),
     );

@@ -117,8 +117,11 @@ impl LessonSession {
             }
         }
         if let Verdict::Wrong(_, Some(cell)) = self.verdict {
-            highlights.cells.insert(0, (cell, Highlight::WalkPosition));
-            highlights.add_legend(Highlight::WalkPosition, "look here");
+            highlights.cells.insert(cell, Highlight::Robot);
+            highlights
+                .legend
+                .retain(|&(highlight, _)| highlight != Highlight::Robot);
+            highlights.add_legend(Highlight::Robot, "look here");
         }
     }
 

@@ -163,7 +163,6 @@ impl View for CollectionView {
             ViewCommand::StepItem(direction) => direction.get_wrapped_index(row_index, row_count),
             ViewCommand::SelectGrid(index) => self.find_row_index(index),
             ViewCommand::SelectRow(index) => index,
-            ViewCommand::Zoom(_) => return None,
         };
         let entry_index = self.get_entry_index(new_row_index.min(row_count - 1));
         Some(vec![Effect::Dispatch(Action::SelectEntry(

@@ -1,4 +1,4 @@
-//! The Edits view: the single edits that raise the answer most, and the result of each digit in the
+//! The Edits view: every single edit that raises the answer, and the result of each digit in the
 //! cursor's cell.
 
 use std::{cmp::Ordering, sync::Arc};
@@ -11,7 +11,7 @@ use ratatui::{
 
 use super::{View, ViewCommand, ViewContext, ViewId, draw_placeholder, step_through_highlights};
 use crate::{
-    engine::{Number, ScoredEdit, WhatIf},
+    engine::{CellSet, Number, ScoredEdit, WhatIf},
     grid::{Cell, Digit, get_cell_char},
     tui::{
         action::{Action, CycleDirection, Effect},
@@ -26,12 +26,17 @@ use crate::{
 
 pub const EDITS_VIEW: ViewId = ViewId { name: "Edits" };
 
-const MAX_LISTED_EDITS: usize = 9;
 const MAX_TABLE_COLUMNS: usize = 5;
+
+/// Every edit that raises the answer, best first, and the cells of those edits.
+struct Improvements {
+    edits: Vec<ScoredEdit>,
+    cells: CellSet,
+}
 
 #[derive(Default)]
 pub struct EditsView {
-    best_edits: AsyncMemo<Generation, Vec<ScoredEdit>>,
+    improvements: AsyncMemo<Generation, Improvements>,
     /// The answer for each digit in the cursor's cell.
     cursor_answers: AsyncMemo<(Generation, Cell), Vec<Number>>,
     selected_index: usize,
@@ -39,8 +44,9 @@ pub struct EditsView {
 
 impl EditsView {
     fn get_selected_edit(&self) -> Option<ScoredEdit> {
-        self.best_edits
+        self.improvements
             .get_value()?
+            .edits
             .get(self.selected_index)
             .copied()
     }
@@ -104,10 +110,15 @@ impl View for EditsView {
             return self.cancel_tasks();
         };
         let (generation, cell) = (context.workspace.get_generation(), context.cursor);
-        self.best_edits.request_value(generation, || {
+        self.improvements.request_value(generation, || {
+            let mut cells = CellSet::new_empty(context.workspace.get_size());
             let sensitivity = Arc::clone(sensitivity);
             spawner.spawn_task(Scheduling::Foreground, move |task| {
-                sensitivity.best_edits(MAX_LISTED_EDITS, &task.control)
+                let edits = sensitivity.best_edits(usize::MAX, &task.control)?;
+                edits
+                    .iter()
+                    .for_each(|edit| cells.set_member(edit.cell, true));
+                Ok(Improvements { edits, cells })
             })
         });
         self.cursor_answers.request_value((generation, cell), || {
@@ -125,27 +136,25 @@ impl View for EditsView {
     }
 
     fn is_loading(&self, context: ViewContext<'_>) -> bool {
-        context.analysis.is_sensitivity_loading() || self.best_edits.is_loading()
+        context.analysis.is_sensitivity_loading() || self.improvements.is_loading()
     }
 
     fn get_highlights<'a>(&'a self, context: ViewContext<'a>) -> CellHighlights<'a> {
-        let mut highlights = CellHighlights {
-            critical: context
-                .analysis
-                .get_sensitivity()
-                .map(|sensitivity| sensitivity.get_critical_cells()),
-            ..CellHighlights::default()
-        };
-        if let Some(selected) = self.get_selected_edit() {
-            let edits = self.best_edits.get_value().into_iter().flatten();
-            highlights.cells.push((selected.cell, Highlight::Primary));
-            highlights
-                .cells
-                .extend(edits.map(|edit| (edit.cell, Highlight::Match)));
-            highlights.add_legend(Highlight::Primary, "the marked edit");
-            highlights.add_legend(Highlight::Match, "an edit that helps");
+        let mut highlights = CellHighlights::default();
+        if let (Some(selected), Some(improvements)) =
+            (self.get_selected_edit(), self.improvements.get_value())
+        {
+            highlights.cells.insert(selected.cell, Highlight::Primary);
+            highlights.add_legend(Highlight::Primary, "the chosen edit");
+            highlights.add_set(&improvements.cells, Highlight::Match, "an edit here helps");
         }
-        highlights.add_legend(Highlight::Critical, "changing this cell can lose a number");
+        if let Some(sensitivity) = context.analysis.get_sensitivity() {
+            highlights.add_set(
+                sensitivity.get_critical_cells(),
+                Highlight::Critical,
+                "an edit can lose a number",
+            );
+        }
         highlights
     }
 
@@ -157,7 +166,7 @@ impl View for EditsView {
         let Some(edit) = self.get_selected_edit() else {
             return step_through_highlights(&self.get_highlights(context), command, context.cursor);
         };
-        let count = self.best_edits.get_value()?.len();
+        let count = self.improvements.get_value()?.edits.len();
         self.selected_index = match command {
             ViewCommand::Apply => {
                 return Some(vec![Effect::Dispatch(Action::Edit(EditCommand::SetCell(
@@ -179,18 +188,14 @@ impl View for EditsView {
 
     fn render_panel(&self, canvas: &mut Canvas<'_>, context: ViewContext<'_>) {
         let (inner, theme) = (canvas.draw_panel(context.area), canvas.theme);
-        let (Some(sensitivity), Some(edits)) = (
+        let (Some(sensitivity), Some(Improvements { edits, .. })) = (
             context.analysis.get_sensitivity(),
-            self.best_edits.get_value(),
+            self.improvements.get_value(),
         ) else {
             return draw_placeholder(canvas, inner, context, "Trying edits…");
         };
         let answer = sensitivity.answer();
-        let heading = match edits.first() {
-            Some(edit) => format!("One edit can raise the answer to {}.", edit.answer),
-            None => format!("No single edit raises the answer above {answer}."),
-        };
-        let heading = wrap_text(&heading, inner.width, theme.strong);
+        let heading = wrap_text(&format_summary(edits, answer), inner.width, theme.strong);
         let mut cursor_section =
             self.build_cursor_section(context, sensitivity, inner.width, theme);
         // Enter applies the selected edit, so its row takes precedence over the other sections.
@@ -210,23 +215,24 @@ impl View for EditsView {
         canvas.draw_lines(heading_area, &heading);
         canvas.draw_lines(cursor_area, &cursor_section);
 
-        let cell_width = edits
-            .iter()
-            .map(|edit| edit.cell.to_string().len())
-            .max()
-            .unwrap_or(0);
-        let rows = edits.iter().enumerate().map(|(index, edit)| {
-            let old_digit = get_cell_char(context.workspace.get_grid()[edit.cell]);
-            let change = format!(
-                "{:cell_width$}  {old_digit} → {}  ",
-                edit.cell.to_string(),
-                edit.digit
-            );
+        let cell_width = context
+            .workspace
+            .get_size()
+            .get_last_cell()
+            .to_string()
+            .len();
+        canvas.draw_list(&[list_area], edits.len(), self.selected_index, |index| {
+            let ScoredEdit {
+                cell,
+                digit,
+                answer: new_answer,
+            } = edits[index];
+            let old_digit = get_cell_char(context.workspace.get_grid()[cell]);
+            let change = format!("{:cell_width$}  {old_digit} → {digit}  ", cell.to_string());
             let line =
-                Line::from_iter([change.into(), build_answer_span(edit.answer, answer, theme)]);
+                Line::from_iter([change.into(), build_answer_span(new_answer, answer, theme)]);
             (line, Action::View(ViewCommand::SelectRow(index)))
         });
-        canvas.draw_list(list_area, rows.collect(), self.selected_index);
         draw_critical_numbers(canvas, critical_area, sensitivity);
         let next_key =
             keymap::format_key_for(&Action::View(ViewCommand::StepItem(CycleDirection::Next)));
@@ -234,9 +240,29 @@ impl View for EditsView {
         let caption = if edits.is_empty() {
             format!("{next_key}: next marked cell")
         } else {
-            format!("{next_key}: next edit   {apply_key}: make it")
+            let (number, count) = (self.selected_index + 1, edits.len());
+            format!("{number} of {count}   {next_key}: next edit   {apply_key}: make it")
         };
         canvas.draw_caption(context.area, &caption);
+    }
+}
+
+fn format_summary(edits: &[ScoredEdit], answer: Number) -> String {
+    let Some(best) = edits.first().map(|edit| edit.answer) else {
+        return format!("No single edit raises the answer above {answer}.");
+    };
+    match (
+        edits.len(),
+        edits.partition_point(|edit| edit.answer == best),
+    ) {
+        (1, _) => format!("One edit raises the answer, to {best}."),
+        (count, 1) => format!("{count} edits raise the answer; the best to {best}."),
+        (count, best_count) if best_count == count => {
+            format!("{count} edits raise the answer, all to {best}.")
+        }
+        (count, best_count) => {
+            format!("{count} edits raise the answer; {best_count} tie at {best}.")
+        }
     }
 }
 

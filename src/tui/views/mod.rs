@@ -5,7 +5,6 @@
 mod collection;
 mod edits;
 mod optimizer;
-mod search;
 mod statistics;
 mod why;
 
@@ -16,14 +15,13 @@ pub use self::{
     collection::COLLECTION_VIEW,
     edits::EDITS_VIEW,
     optimizer::OPTIMIZER_VIEW,
-    search::SEARCH_VIEW,
     statistics::STATISTICS_VIEW,
-    why::{Proof, WHY_VIEW},
+    why::{ChartPlan, Proof, WHY_VIEW},
 };
 use super::{
     action::{Action, CycleDirection, Effect},
     analysis::{Analysis, get_max_analyzed_cells},
-    candidate::{CandidateCommand, CandidateState},
+    candidate::CandidateState,
     editor::{CellHighlights, Motion},
     optimizer_session::OptimizerSession,
     tasks::TaskSpawner,
@@ -43,8 +41,6 @@ pub struct ViewId {
 pub enum ViewCommand {
     /// Moves to another highlighted cell or list row.
     StepItem(CycleDirection),
-    /// Changes the scale of the map.
-    Zoom(CycleDirection),
     ToggleOrder,
     SelectRow(usize),
     /// Selects the grid with this index in its collection.
@@ -60,6 +56,8 @@ pub struct ViewContext<'a> {
     pub cursor: Cell,
     /// The view's panel, including its border.
     pub area: Rect,
+    /// The rows per cell of the grid panel at its default zoom.
+    pub grid_scale: u16,
     pub analysis: &'a Analysis,
     pub candidate: &'a CandidateState,
     pub optimizer: &'a OptimizerSession,
@@ -74,6 +72,11 @@ pub trait View {
     /// Returns the reason if the view cannot be shown now.
     fn get_unavailable_reason(&self) -> Option<&'static str> {
         None
+    }
+
+    /// Returns `false` if the view has a tab only while it is active.
+    fn is_listed(&self) -> bool {
+        self.get_unavailable_reason().is_none()
     }
 
     /// Called after every change of state, even while the view is hidden.
@@ -95,8 +98,7 @@ pub trait View {
             return CellHighlights::default();
         };
         let focused_index = context.candidate.get_focused_index(&candidate.explanation);
-        let critical_cell = context.candidate.find_critical_cell(context.analysis);
-        CellHighlights::from_explanation(candidate, focused_index, critical_cell)
+        CellHighlights::from_explanation(candidate, focused_index)
     }
 
     /// Returns `None` if `command` has nothing to act on.
@@ -154,8 +156,7 @@ impl ViewRegistry {
     pub fn new() -> Self {
         Self {
             views: vec![
-                Box::new(why::WhyView),
-                Box::<search::SearchView>::default(),
+                Box::<why::WhyView>::default(),
                 Box::<edits::EditsView>::default(),
                 Box::<statistics::StatisticsView>::default(),
                 Box::<optimizer::OptimizerView>::default(),
@@ -181,7 +182,7 @@ impl ViewRegistry {
         let available = self
             .views
             .iter()
-            .filter(|view| view.get_unavailable_reason().is_none());
+            .filter(|view| view.is_listed() || view.get_id() == self.get_active_id());
         available.map(|view| view.get_id()).collect()
     }
 
@@ -213,18 +214,6 @@ impl ViewRegistry {
         if shows_collection {
             self.select_view(COLLECTION_VIEW);
         } else if self.get_active_id() == COLLECTION_VIEW {
-            self.select_default_view();
-        }
-    }
-
-    /// Selects the default view if `command` would have no visible effect in the active one.
-    pub fn select_view_for_command(&mut self, command: CandidateCommand) {
-        let is_visible = match command {
-            CandidateCommand::ToggleWalk | CandidateCommand::StepCritical(_) => false,
-            CandidateCommand::ChangeSpeed(_) => true,
-            _ => self.get_active_id() == SEARCH_VIEW,
-        };
-        if !is_visible {
             self.select_default_view();
         }
     }

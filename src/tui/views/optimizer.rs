@@ -1,31 +1,27 @@
-//! The Optimizer view: the progress of the latest run.
+//! The Optimizer view: the record for the grid's size, and the progress of the latest run.
 
 use std::time::Duration;
 
-use ratatui::{
-    layout::{Constraint::Fill, Layout, Rect},
-    style::Style,
-    text::Line,
-};
+use ratatui::{layout::Rect, style::Style, text::Line};
 
 use super::{View, ViewContext, ViewId};
 use crate::{
     engine::{Number, optimize::MAX_GOAL},
     tui::{
+        action::Action,
+        editor::EditCommand,
         optimizer_session::ProgressHistory,
-        widgets::{
-            Canvas, count_digits,
-            line_chart::{AxisBounds, LineChart},
-            split_top, wrap_text,
-        },
+        widgets::{Canvas, line_chart::LineChart, split_top, wrap_text},
     },
 };
 
 pub const OPTIMIZER_VIEW: ViewId = ViewId { name: "Optimizer" };
 
-const MIN_SIDE_BY_SIDE_WIDTH: u16 = 80;
 const METHOD_DESCRIPTION: &str = "It picks a goal above the answer, and anneals many grids to miss as few numbers \
     below it as they can. Each grid with a larger answer is shown at once.";
+
+const PROOF_DESCRIPTION: &str = "The proof counts the cells and edges that a larger answer needs and, if there \
+    are enough, searches all grids.";
 
 #[derive(Default)]
 pub struct OptimizerView {
@@ -43,21 +39,35 @@ impl View for OptimizerView {
             .has_run_on(context.workspace.get_document().id);
     }
 
-    fn get_unavailable_reason(&self) -> Option<&'static str> {
-        (!self.has_run).then_some("the optimizer has not run on this grid")
+    fn is_listed(&self) -> bool {
+        self.has_run
     }
 
     fn render_panel(&self, canvas: &mut Canvas<'_>, context: ViewContext<'_>) {
-        let (inner, theme) = (canvas.draw_panel(context.area), canvas.theme);
-        let (state, placeholder) = if context.optimizer.is_running() {
-            (
+        let (mut inner, theme) = (canvas.draw_panel(context.area), canvas.theme);
+        let record = context.workspace.get_document().find_record();
+        if let Some(record) = record {
+            let lines = wrap_text(&record.format_summary(), inner.width, theme.activity);
+            let record_area;
+            (record_area, inner) = split_top(inner, lines.len());
+            canvas.draw_lines(record_area, &lines);
+            canvas.add_hit_region(
+                record_area,
+                Action::Edit(EditCommand::OpenExample(&record.example)),
+            );
+        }
+        let (state, placeholder) = match (context.optimizer.is_running(), self.has_run) {
+            (true, _) => (
                 "running   O: stop",
                 "Looking for a grid with a larger answer…",
-            )
-        } else {
-            ("stopped", "Stopped before it changed anything.")
+            ),
+            (false, true) => ("stopped", "Stopped before it changed anything."),
+            (false, false) => (
+                "O: start",
+                "The optimizer searches for a grid with a larger answer.",
+            ),
         };
-        let history = context.optimizer.get_history();
+        let history = context.optimizer.get_history().filter(|_| self.has_run);
         let is_optimal = history.is_some_and(|history| history.get_latest_sample().is_optimal);
         canvas.draw_caption(
             context.area,
@@ -77,20 +87,16 @@ impl View for OptimizerView {
             Style::new(),
         ));
         if is_optimal {
-            lines.push(Line::default());
-            lines.extend(wrap_text(&format_proof(history), inner.width, Style::new()));
-            return canvas.draw_lines(inner, &lines);
+            lines.extend(wrap_text(PROOF_DESCRIPTION, inner.width, theme.faint));
         }
-        let (text_area, charts_area) = split_top(inner, lines.len().max(2) + 1);
+        let (text_area, chart_area) = split_top(inner, lines.len().max(2) + 1);
         canvas.draw_lines(text_area, &lines);
-        let layout = if charts_area.width >= MIN_SIDE_BY_SIDE_WIDTH {
-            Layout::horizontal([Fill(1); 2]).spacing(3)
-        } else {
-            Layout::vertical([Fill(1); 2]).spacing(u16::from(charts_area.height > 16))
-        };
-        let [answer_area, missing_area] = charts_area.layout(&layout);
-        draw_answer_chart(canvas, answer_area, history);
-        draw_missing_chart(canvas, missing_area, history);
+        draw_answer_chart(
+            canvas,
+            chart_area,
+            history,
+            record.map(|record| record.example.answer),
+        );
     }
 }
 
@@ -130,16 +136,13 @@ fn format_state(history: &ProgressHistory, context: ViewContext<'_>) -> String {
     }
 }
 
-fn format_proof(history: &ProgressHistory) -> String {
-    format!(
-        "With the size and rules of this run, every grid misses {} or a smaller number. The proof counts \
-        the cells and edges that those numbers need and, if there are enough, searches all grids.",
-        history.get_latest_sample().best_answer
-    )
-}
-
-/// Draws the best answer over the whole run, as a step function.
-fn draw_answer_chart(canvas: &mut Canvas<'_>, area: Rect, history: &ProgressHistory) {
+/// Draws the best answer over the whole run, as a step function, below or across the `record`.
+fn draw_answer_chart(
+    canvas: &mut Canvas<'_>,
+    area: Rect,
+    history: &ProgressHistory,
+    record: Option<Number>,
+) {
     let (initial_answer, latest) = (history.get_initial_answer(), history.get_latest_sample());
     let mut points = Vec::new();
     let mut previous_answer = initial_answer;
@@ -151,47 +154,31 @@ fn draw_answer_chart(canvas: &mut Canvas<'_>, area: Rect, history: &ProgressHist
         ]);
         previous_answer = sample.best_answer;
     }
+    let max_answer = latest
+        .best_answer
+        .max(initial_answer + 1)
+        .max(record.unwrap_or(0));
+    let min_answer = initial_answer.min(record.unwrap_or(Number::MAX));
     let chart = LineChart {
-        title: "The best answer",
+        title: if record.is_some() {
+            "The best answer; the record is dashed"
+        } else {
+            "The best answer"
+        },
         points: &points,
-        x_bounds: get_time_bounds(Duration::ZERO, latest.elapsed),
-        y_bounds: get_value_bounds(initial_answer, latest.best_answer, history),
+        level: record.map(|record| record as f64),
+        x_bounds: [Duration::ZERO, latest.elapsed.max(Duration::from_millis(1))]
+            .map(|time| (time.as_secs_f64(), format_duration(time))),
+        y_bounds: [min_answer, max_answer].map(|answer| (answer as f64, answer.to_string())),
         style: canvas.theme.accent,
     };
     chart.render(canvas, area);
 }
 
-/// Draws the recent count of missing numbers, which can fall while the best answer stays the same.
-fn draw_missing_chart(canvas: &mut Canvas<'_>, area: Rect, history: &ProgressHistory) {
-    let samples = &history.recent_samples;
-    let points: Vec<_> = samples
-        .iter()
-        .map(|sample| (sample.elapsed.as_secs_f64(), sample.missing_count as f64))
-        .collect();
-    let max_count = samples.iter().map(|sample| sample.missing_count).max();
-    let chart = LineChart {
-        title: "Missing below the goal",
-        points: &points,
-        x_bounds: get_time_bounds(samples[0].elapsed, history.get_latest_sample().elapsed),
-        y_bounds: get_value_bounds(0, max_count.unwrap_or(0) as Number, history),
-        style: canvas.theme.missing.not_bold(),
-    };
-    chart.render(canvas, area);
-}
-
-fn get_time_bounds(start: Duration, end: Duration) -> AxisBounds {
-    [start, end].map(|time| (time.as_secs_f64(), format_duration(time)))
-}
-
-/// Pads the labels to the width of the best answer, so that the two charts align.
-fn get_value_bounds(min: Number, max: Number, history: &ProgressHistory) -> AxisBounds {
-    let width = count_digits(history.get_latest_sample().best_answer);
-    [min, max.max(min + 1)].map(|value| (value as f64, format!("{value:>width$}")))
-}
-
-/// Returns `7s` or `12m05s`.
+/// Returns `40ms`, `7s` or `12m05s`.
 fn format_duration(duration: Duration) -> String {
     match duration.as_secs() {
+        0 => format!("{}ms", duration.as_millis()),
         seconds @ ..60 => format!("{seconds}s"),
         seconds => format!("{}m{:02}s", seconds / 60, seconds % 60),
     }

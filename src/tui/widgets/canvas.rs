@@ -5,9 +5,7 @@ use ratatui::{
     layout::{Margin, Position, Rect},
     style::Style,
     text::{Line, Span},
-    widgets::{
-        Block, BorderType, Clear, HighlightSpacing, List, ListState, StatefulWidget, Widget,
-    },
+    widgets::{Block, BorderType, Clear, Widget},
 };
 
 use super::{Theme, truncate_start, wrap_text};
@@ -96,6 +94,12 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// Draws `text` at the right end of the first row of `area`, if all of it fits.
+    pub fn draw_right_aligned(&mut self, area: Rect, text: &str, style: Style) {
+        let x = usize::from(area.width).saturating_sub(Span::raw(text).width());
+        self.draw_text(area, (x, 0), text, Style::reset().patch(style));
+    }
+
     /// Replaces the character and the style at `offset` (x, y) in `area`, if that is inside it.
     pub fn draw_char(&mut self, area: Rect, offset: (usize, usize), character: char, style: Style) {
         let char_area = get_sub_area(area, offset, (1, 1));
@@ -111,27 +115,41 @@ impl<'a> Canvas<'a> {
         self.hit_regions.push((area, action));
     }
 
-    /// Draws clickable rows, scrolled to `selected_index`. Returns the position of the selected row.
-    pub fn draw_list(
+    /// Draws the visible part of a list of `row_count` clickable rows, which continues from each of
+    /// `columns` to the next. Returns the position of the row at `selected_index`, if it is visible.
+    pub fn draw_list<'b>(
         &mut self,
-        area: Rect,
-        rows: Vec<(Line<'_>, Action)>,
+        columns: &[Rect],
+        row_count: usize,
         selected_index: usize,
+        build_row: impl Fn(usize) -> (Line<'b>, Action),
     ) -> Option<Position> {
-        let (lines, actions): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
-        let list = List::new(lines)
-            .highlight_symbol("▸ ")
-            .highlight_spacing(HighlightSpacing::Always)
-            .highlight_style(self.theme.strong)
-            .scroll_padding(2);
-        let mut state = ListState::default().with_selected(Some(selected_index));
-        StatefulWidget::render(list, area, self.buffer, &mut state);
-        self.hit_regions
-            .extend(area.rows().zip(actions.into_iter().skip(state.offset())));
-        let row = area
-            .rows()
-            .nth(selected_index.checked_sub(state.offset())?)?;
-        (!row.is_empty()).then_some(row.as_position())
+        const SCROLL_PADDING: usize = 2;
+        let areas = Vec::from_iter(columns.iter().flat_map(|column| column.rows()));
+        let padding = SCROLL_PADDING.min(areas.len().saturating_sub(1) / 2);
+        let first_index = (selected_index + 1 + padding)
+            .min(row_count)
+            .saturating_sub(areas.len());
+        let mut position = None;
+        for (index, area) in (first_index..row_count).zip(areas) {
+            let (mut line, action) = build_row(index);
+            let is_selected = index == selected_index;
+            line.spans
+                .insert(0, if is_selected { "▸ " } else { "  " }.into());
+            if is_selected {
+                line = line.patch_style(self.theme.strong);
+                position = (!area.is_empty()).then_some(area.as_position());
+            }
+            line.render(area, self.buffer);
+            self.add_hit_region(area, action);
+        }
+        position
+    }
+
+    /// Removes every color and weight from what has been drawn in `area`, and dims it.
+    pub fn dim_area(&mut self, area: Rect) {
+        self.buffer
+            .set_style(area, Style::reset().patch(self.theme.faint));
     }
 }
 

@@ -13,113 +13,96 @@ use crate::tui::{
     keymap::{self, Scope},
 };
 
-/// The lines of key hints, in variants from the widest terminal to the narrowest. `*` encloses a heading and
-/// a backtick a key. A test checks that each key is bound.
-type KeyHints = [&'static [&'static str]; 3];
+/// The keys, the label, and the rank by which a narrow footer omits the hint: the highest goes first.
+pub type KeyHint = (&'static str, &'static str, u8);
 
-pub const LESSON_KEY_HINTS: KeyHints = [
-    &["*Lesson*   `H` hint   `X` reset   `>` next or skip   `<` back   `q` leave the tutorial"],
-    &["`H` hint   `X` reset   `>` next   `<` back   `q` leave"],
-    &["`H` hint  `>` next  `q` leave"],
+pub const LESSON_KEY_HINTS: &[KeyHint] = &[
+    ("H", "hint", 0),
+    ("X", "reset", 3),
+    (">", "next or skip", 1),
+    ("<", "back", 4),
+    ("q", "leave the tutorial", 2),
 ];
 
-pub const EXPLORER_KEY_HINTS: KeyHints = [
-    &[
-        "*Edit*      `arrows`, `0-9`, `u` undo          *Generate*  `r` random, `+` `-` size, `R` more",
-        "*Numbers*   `n` `p` step, `/` check a number   `v` view   `?` help   `Ctrl-S` save   `q` quit",
-    ],
-    &[
-        "*Edit* `arrows`, `0-9`, `u` undo   *Generate* `r` `R` `+` `-`",
-        "*Numbers* `n` `p` `/`   `v` view   `?` help   `q` quit",
-    ],
-    &[
-        "*Edit* `0-9`  *Generate* `r`",
-        "*Numbers* `n` `p`  `?`  `q`",
-    ],
+pub const EXPLORER_KEY_HINTS: &[KeyHint] = &[
+    ("←↑↓→ 0-9", "edit", 1),
+    ("u", "undo", 5),
+    ("r", "random", 2),
+    ("R", "size", 7),
+    ("n p", "number", 3),
+    ("v", "view", 4),
+    ("^S", "save", 6),
+    ("q", "quit", 0),
+    ("/", "check a number", 8),
+    ("w", "drive the robot", 9),
+    ("z", "zoom out", 10),
+    ("O", "optimize", 11),
+    ("+ -", "grow, shrink", 12),
+    ("Space", "play", 13),
+    ("o", "open", 14),
 ];
 
-/// `is_active` is `false` while a dialog takes the keys.
-pub fn render_key_hints(canvas: &mut Canvas<'_>, area: Rect, key_hints: KeyHints, is_active: bool) {
+/// Draws as many of `hints` as fit on one line.
+pub fn render_key_hints(canvas: &mut Canvas<'_>, area: Rect, hints: &[KeyHint]) {
     let area = area.inner(Margin::new(1, 0));
-    let variants = key_hints.map(|lines| {
-        Vec::from_iter(
-            lines
-                .iter()
-                .map(|markup| parse_hint_markup(markup, canvas.theme)),
+    let build_line = |max_rank: usize| {
+        let shown_hints = hints.iter().filter(|hint| usize::from(hint.2) <= max_rank);
+        join_hints(
+            shown_hints.map(|&(keys, label, _)| (keys.to_owned(), label)),
+            canvas.theme,
         )
+    };
+    let line = find_first_fitting((0..hints.len()).rev().map(build_line), area.width);
+    canvas.draw_lines(area, &[line.unwrap_or_default()]);
+}
+
+fn join_hints(hints: impl Iterator<Item = (String, &'static str)>, theme: &Theme) -> Line<'static> {
+    let spans = hints.flat_map(|(keys, label)| {
+        [
+            "  ".into(),
+            Span::styled(keys, theme.key),
+            " ".into(),
+            label.into(),
+        ]
     });
-    canvas.draw_lines(
-        area,
-        &find_first_fitting(variants, area.width).unwrap_or_default(),
-    );
-    if !is_active {
-        canvas
-            .buffer
-            .set_style(area, Style::reset().patch(canvas.theme.faint));
-    }
+    spans.skip(1).collect()
 }
 
-fn parse_hint_markup(markup: &'static str, theme: &Theme) -> Line<'static> {
-    let spans = markup
-        .split_inclusive(['*', '`'])
-        .enumerate()
-        .map(|(index, part)| {
-            let style = match (index % 2, part.ends_with('*')) {
-                (0, _) => Style::new(),
-                (_, true) => theme.strong,
-                (_, false) => theme.key,
-            };
-            Span::styled(part.trim_end_matches(['*', '`']), style)
-        });
-    spans.collect()
-}
-
-/// Draws each entry in the style that it explains, as far as they fit.
-pub fn render_legend(canvas: &mut Canvas<'_>, area: Rect, entries: Vec<(Style, String)>) {
-    let mut line = Line::default();
+/// Appends to `line` the leading `entries` that fit in `width`, each in the style that it explains.
+pub fn append_legend(line: &mut Line<'static>, entries: Vec<(Style, String)>, width: u16) {
     for (style, text) in entries {
-        let entry = Span::styled(text, style);
-        if line.width() + 2 + entry.width() < area.width.into() {
-            line.extend(["  ".into(), entry, " ".into()]);
+        let gap = Span::raw(if line.width() == 0 { "" } else { "  " });
+        let entry = Span::styled(format!(" {text} "), style);
+        if line.width() + gap.width() + entry.width() > width.into() {
+            return;
         }
+        line.extend([gap, entry]);
     }
-    canvas.draw_lines(area, &[line]);
 }
 
-/// Draws `message` directly above `key_hints_area`. A long message covers the lines above it.
-pub fn render_status_message(
-    canvas: &mut Canvas<'_>,
-    key_hints_area: Rect,
+pub fn wrap_status_message(
     message: &StatusMessage,
-) {
-    let width = key_hints_area.width.saturating_sub(2);
-    let lines = match message {
-        StatusMessage::Info(text) => wrap_text(text, width, canvas.theme.strong),
-        StatusMessage::Error(text) => wrap_text(&format!("✗ {text}"), width, canvas.theme.missing),
-    };
-    let height = lines.len().min(usize::from(key_hints_area.y / 2)) as u16;
-    let area = Rect {
-        y: key_hints_area.y - height,
-        height,
-        ..key_hints_area
-    };
+    width: u16,
+    theme: &Theme,
+) -> Vec<Line<'static>> {
+    match message {
+        StatusMessage::Info(text) => wrap_text(text, width, theme.strong),
+        StatusMessage::Error(text) => wrap_text(&format!("✗ {text}"), width, theme.missing),
+    }
+}
+
+/// Draws `lines` from the top of `area`. Those that do not fit in it cover the lines above it.
+pub fn render_status_lines(canvas: &mut Canvas<'_>, area: Rect, lines: &[Line<'_>]) {
+    let height = lines.len().min(usize::from(area.bottom() / 2)) as u16 * area.height.min(1);
+    let y = area.y.min(area.bottom() - height);
+    let area = Rect { y, height, ..area };
     Clear.render(area, canvas.buffer);
-    canvas.draw_lines(area.inner(Margin::new(1, 0)), &lines);
+    canvas.draw_lines(area.inner(Margin::new(1, 0)), lines);
 }
 
 /// Returns the key hints of a dialog's `scopes`.
 pub fn build_hint_line(scopes: &[Scope], theme: &Theme) -> Line<'static> {
-    let spans = keymap::collect_hints(scopes)
-        .into_iter()
-        .flat_map(|(keys, label)| {
-            [
-                "  ".into(),
-                Span::styled(keys, theme.key),
-                " ".into(),
-                label.into(),
-            ]
-        });
-    spans.skip(1).collect()
+    join_hints(keymap::collect_hints(scopes).into_iter(), theme)
 }
 
 #[cfg(test)]
@@ -131,19 +114,10 @@ mod tests {
         let bound_keys: Vec<_> = keymap::iter_bindings(&[Scope::Explorer, Scope::Lesson])
             .map(|binding| binding.format_keys())
             .collect();
-        for markup in [EXPLORER_KEY_HINTS, LESSON_KEY_HINTS].concat().concat() {
-            for key in markup
-                .split('`')
-                .skip(1)
-                .step_by(2)
-                .filter(|&key| key != "arrows")
-            {
-                assert!(
-                    bound_keys
-                        .iter()
-                        .any(|keys| keys.split(' ').any(|bound| bound == key)),
-                    "{key}"
-                );
+        for (keys, ..) in [EXPLORER_KEY_HINTS, LESSON_KEY_HINTS].concat() {
+            for key in keys.replace('^', "Ctrl-").split(' ') {
+                let is_bound = |keys: &String| keys.split(' ').any(|bound| bound == key);
+                assert!(bound_keys.iter().any(is_bound), "{key}");
             }
         }
     }

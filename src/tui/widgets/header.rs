@@ -18,7 +18,8 @@ use crate::{
     },
 };
 
-const PROGRAM_LABEL: &str = " digitwalk   ";
+const PROGRAM_LABEL: &str = " digitwalk  ";
+const INVITATION: &str = "New here? ";
 const GAP: &str = "   ";
 /// A long name is truncated to make room for the other fields, but not below this width.
 const MIN_NAME_WIDTH: usize = 16;
@@ -62,17 +63,30 @@ pub fn render_header(
     let details_area = get_sub_area(area, (line_width - details_width, 0), (details_width, 1));
     canvas.add_hit_region(details_area, Action::OpenDialog(DialogKind::Rules));
 
-    let tutorial = Action::Tutor(TutorCommand::Start);
-    let key = keymap::format_key_for(&tutorial);
-    let invitations = [
-        format!("New here? Press {key} for a tutorial "),
-        format!("{key}: tutorial "),
+    let actions = [
+        (Action::Tutor(TutorCommand::Start), "tutorial"),
+        (Action::OpenDialog(DialogKind::Help), "help"),
     ];
-    let free_width = usize::from(area.width).saturating_sub(line_width + GAP.len());
-    if let Some(invitation) = find_first_fitting(invitations, free_width as u16) {
-        let x = usize::from(area.width) - invitation.len();
-        canvas.draw_text(area, (x, 0), &invitation, theme.accent);
-        canvas.add_hit_region(get_sub_area(area, (x, 0), (invitation.len(), 1)), tutorial);
+    // From the right, so that a long name displaces the invitation first, and the help last.
+    let mut x = usize::from(area.width);
+    for (action, label) in actions.into_iter().rev() {
+        let key = keymap::format_key_for(&action);
+        let hint = Line::from_iter([Span::styled(key, theme.key), format!(" {label}  ").into()]);
+        if x < line_width + 2 + hint.width() {
+            return;
+        }
+        x -= hint.width();
+        let hint_area = get_sub_area(area, (x, 0), (hint.width(), 1));
+        canvas.draw_lines(hint_area, &[hint]);
+        canvas.add_hit_region(hint_area, action);
+    }
+    if x >= line_width + 2 + INVITATION.len() {
+        canvas.draw_text(
+            area,
+            (x - INVITATION.len(), 0),
+            INVITATION,
+            theme.strong.not_bold(),
+        );
     }
 }
 
@@ -114,18 +128,19 @@ pub fn render_puzzle_statement(canvas: &mut Canvas<'_>, area: Rect, rules: Rules
         Moves::Orthogonal => ("up, down, left or right", "←↑↓→"),
         Moves::King => ("like a chess king", "like a king"),
     };
-    let revisits = if rules.stay { "may stay" } else { "even back" };
+    let revisits = if rules.stay {
+        "stay or go back"
+    } else {
+        "revisit cells"
+    };
     let variants = [
         format!(
-            "A robot starts anywhere and steps {moves}, {revisits}. The digits that it stands on spell a number. Which can it not spell?"
+            "A robot starts anywhere and steps {moves}. The digits that it stands on spell a number. It may {revisits}."
         ),
         format!(
-            "A robot starts anywhere and steps {moves}, {revisits}. The digits that it stands on spell a number."
+            "A robot starts anywhere, steps {short_moves} and spells a number. It may {revisits}."
         ),
-        format!(
-            "A robot starts anywhere and spells a number as it steps {short_moves}, {revisits}."
-        ),
-        format!("A robot spells a number as it steps {short_moves}, {revisits}."),
+        format!("A robot steps {short_moves} and spells a number. It may {revisits}."),
         format!("A robot steps {short_moves} to spell numbers."),
     ];
     let statement = find_first_fitting(variants, area.width).unwrap_or_default();

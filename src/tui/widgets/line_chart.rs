@@ -16,6 +16,8 @@ pub type AxisBounds = [(f64, String); 2];
 pub struct LineChart<'a> {
     pub title: &'a str,
     pub points: &'a [(f64, f64)],
+    /// The height of a dashed line across the chart.
+    pub level: Option<f64>,
     pub x_bounds: AxisBounds,
     pub y_bounds: AxisBounds,
     pub style: Style,
@@ -28,13 +30,23 @@ impl LineChart<'_> {
             return;
         }
         canvas.draw_lines(title_area, &[Line::styled(self.title, self.style)]);
-        let dataset = Dataset::default()
-            .data(self.points)
-            .graph_type(GraphType::Line)
-            // Braille has a higher resolution, but many fonts lack it.
-            .marker(Marker::Quadrant)
-            .style(self.style);
-        Chart::new(vec![dataset])
+        let build_dataset = |points, marker, style| {
+            Dataset::default()
+                .data(points)
+                .graph_type(GraphType::Line)
+                .marker(marker)
+                .style(style)
+        };
+        let level = self
+            .x_bounds
+            .each_ref()
+            .map(|&(x, _)| Some((x, self.level?)));
+        let level = Vec::from_iter(level.into_iter().flatten());
+        let datasets = vec![
+            build_dataset(&level, Marker::Custom('╌'), canvas.theme.activity),
+            build_dataset(self.points, Marker::Quadrant, self.style),
+        ];
+        Chart::new(datasets)
             .x_axis(build_axis(self.x_bounds, canvas.theme.faint))
             .y_axis(build_axis(self.y_bounds, canvas.theme.faint))
             .render(chart_area, canvas.buffer);

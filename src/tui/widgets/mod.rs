@@ -3,8 +3,6 @@
 pub mod answer;
 mod canvas;
 pub mod footer;
-pub mod frontier_sequence;
-pub mod frontier_tiles;
 pub mod header;
 pub mod histogram;
 pub mod line_chart;

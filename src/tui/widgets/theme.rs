@@ -11,6 +11,10 @@ const DARK_BLUE: Color = Color::Indexed(26);
 const GREEN: Color = Color::Indexed(29);
 const RED: Color = Color::Indexed(196);
 const ORANGE: Color = Color::Indexed(166);
+const DARK_RED: Color = Color::Indexed(160);
+const AMBER: Color = Color::Indexed(214);
+const GRAY: Color = Color::Indexed(241);
+const BLACK: Color = Color::Indexed(16);
 const WHITE: Color = Color::Indexed(231);
 
 #[derive(Clone, Copy, Debug)]
@@ -22,8 +26,15 @@ pub struct Theme {
     pub spelled: Style,
     pub missing: Style,
     pub cursor: Style,
+    pub ruler: Style,
+    pub answer: Style,
     pub frontier: Style,
-    /// Work in progress, unsaved state, and walks.
+    /// A cell that is one step from the frontier.
+    pub adjacent: Style,
+    /// An adjacent cell with the next digit, or a cell in which an edit helps.
+    pub matched: Style,
+    pub walk: Style,
+    /// Work in progress, unsaved state, and a candidate other than the answer.
     pub activity: Style,
     pub selected: Style,
     pub robot: Style,
@@ -37,13 +48,8 @@ impl Theme {
     pub fn new(has_color: bool) -> Self {
         let plain = Style::new();
         let with_foreground = |color| if has_color { plain.fg(color) } else { plain };
-        let with_background = |color| {
-            if has_color {
-                plain.fg(WHITE).bg(color)
-            } else {
-                plain.reversed()
-            }
-        };
+        let choose_style = |colored, monochrome| if has_color { colored } else { monochrome };
+        let with_background = |color| choose_style(plain.fg(WHITE).bg(color), plain.reversed());
         Self {
             strong: plain.bold(),
             faint: plain.dim(),
@@ -53,9 +59,14 @@ impl Theme {
             missing: with_foreground(RED).bold(),
             cursor: plain.bold().reversed(),
             frontier: with_background(DARK_BLUE).bold(),
+            ruler: choose_style(plain.fg(BLUE), plain.dim()),
+            answer: with_background(DARK_RED).bold(),
+            adjacent: choose_style(plain.fg(WHITE).bg(GRAY), plain.underlined()),
+            matched: choose_style(plain.fg(WHITE).bg(GREEN), plain.underlined()).bold(),
+            walk: choose_style(plain.fg(BLACK).bg(AMBER), plain.underlined()).bold(),
             activity: with_foreground(ORANGE).bold(),
             selected: plain.bold().reversed(),
-            robot: with_background(ORANGE).bold(),
+            robot: with_background(ORANGE).bold().underlined(),
             is_ascii: false,
         }
     }

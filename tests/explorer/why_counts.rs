@@ -1,4 +1,4 @@
-//! The pictures of the Why view and their counts, against the reference solver.
+//! The counts of cells and of walks in the Why view, and its pictures, against the reference solver.
 
 use std::collections::BTreeSet;
 
@@ -18,13 +18,13 @@ fn find_cards(explorer: &Explorer) -> Vec<Rect> {
     let panel = explorer.app.layout.view.inner(Margin::new(1, 1));
     let has_symbol = |x, y, symbols: &str| symbols.contains(explorer.buffer[(x, y)].symbol());
     let find_card = |Position { x, y }| {
-        let right = (x..panel.right()).find(|&x| has_symbol(x, y, "╮┓"))?;
-        let bottom = (y..panel.bottom()).find(|&y| has_symbol(x, y, "╰┗"))?;
+        let right = (x..panel.right()).find(|&x| has_symbol(x, y, "╮"))?;
+        let bottom = (y..panel.bottom()).find(|&y| has_symbol(x, y, "╰"))?;
         Some(Rect::new(x, y, right - x + 1, bottom - y + 1))
     };
     let corners = panel
         .positions()
-        .filter(|corner| has_symbol(corner.x, corner.y, "╭┏"));
+        .filter(|corner| has_symbol(corner.x, corner.y, "╭"));
     corners.filter_map(find_card).collect()
 }
 
@@ -38,17 +38,44 @@ fn parse_count(label: &str) -> usize {
     }
 }
 
-/// Returns the count under each picture, or those of the sentence that replaces the pictures.
-fn parse_counts(explorer: &Explorer) -> Vec<usize> {
+/// Returns the numbers of the rows of the count table that start with one of `labels`.
+fn parse_table_rows(explorer: &Explorer, labels: [&str; 2]) -> Vec<usize> {
     let text = explorer.get_text(explorer.app.layout.view.inner(Margin::new(1, 1)));
-    if let Some((_, counts)) = text.split_once("Cells left after each digit:") {
-        return counts.split('→').map(parse_count).collect();
+    let rows = text.lines().filter(|line| {
+        labels
+            .iter()
+            .any(|label| line.trim_start().starts_with(label))
+    });
+    let words = rows.flat_map(str::split_whitespace);
+    words.filter_map(|word| word.parse().ok()).collect()
+}
+
+/// Returns the counts of cells, from the table or else from the borders of the pictures.
+fn parse_counts(explorer: &Explorer) -> Vec<usize> {
+    let counts = parse_table_rows(explorer, ["the robot can be on", "cells "]);
+    if !counts.is_empty() {
+        return counts;
     }
     let get_label = |card: Rect| explorer.get_text(card.rows().next_back().unwrap());
-    find_cards(explorer)
-        .into_iter()
-        .map(|card| parse_count(&get_label(card)))
-        .collect()
+    let cards = find_cards(explorer).into_iter();
+    cards.map(|card| parse_count(&get_label(card))).collect()
+}
+
+/// Returns the counts of walks, from the table or else from under the pictures.
+fn parse_walk_counts(explorer: &Explorer) -> Vec<usize> {
+    let counts = parse_table_rows(explorer, ["at the end of", "walks "]);
+    if !counts.is_empty() {
+        return counts;
+    }
+    let get_label = |card: Rect| {
+        explorer.get_text(Rect {
+            y: card.bottom(),
+            height: 1,
+            ..card
+        })
+    };
+    let cards = find_cards(explorer).into_iter();
+    cards.map(|card| parse_count(&get_label(card))).collect()
 }
 
 /// Returns the frontier of each prefix of `number`, up to the first empty one.
@@ -118,19 +145,40 @@ fn deep_50_shows_every_count() {
 }
 
 #[test]
-fn a_19_digit_candidate_shows_every_count() {
-    for mut explorer in [
-        Explorer::open_sample(),
-        Explorer::open_random("50", 7),
-        Explorer::open_random("400", 1),
-    ] {
+fn brackets_reach_every_count_of_a_19_digit_candidate() {
+    for mut explorer in [Explorer::open_sample(), Explorer::open_random("50", 7)] {
         let expected = compute_counts(&explorer, 1_111_111_111_111_111_117);
         assert_eq!(expected.len(), 19);
-        assert_counts_at_every_size(
-            explorer.press_keys("/1111111111111111117<Enter>"),
-            &expected,
-        );
+        explorer.press_keys("/1111111111111111117<Enter>");
+        let mut pages = Vec::from_iter((0..18).map(|_| parse_counts(explorer.press_keys("]"))));
+        pages.dedup();
+        assert_eq!(pages.concat(), expected, "\n{}", explorer.get_screen());
     }
+}
+
+#[test]
+fn a_random_50_by_50_grid_shows_the_walks_under_the_cells() {
+    assert_eq!(
+        parse_walk_counts(&Explorer::open_random("50", 7)),
+        [241, 104, 35, 0]
+    );
+}
+
+#[test]
+fn two_prefixes_with_one_frontier_are_named() {
+    Explorer::open_sample()
+        .assert_lacks("same cells")
+        .press_keys("/111<Enter>")
+        .assert_contains("11, 111: same cells");
+}
+
+#[test]
+fn the_five_digit_search_is_called_wrong_only_where_it_is() {
+    let warning = "five-digit search is wrong";
+    Explorer::open_random("50", 7)
+        .assert_lacks(warning)
+        .press_keys("Rbdeep<Enter>")
+        .assert_contains(warning);
 }
 
 #[test]
@@ -141,24 +189,40 @@ fn an_edit_redraws_the_counts() {
 }
 
 #[test]
-fn a_larger_terminal_has_larger_pictures() {
-    for mut explorer in [Explorer::open_sample(), Explorer::open_random("300", 1)] {
-        let [small, large] = [(80, 24), (160, 48)]
-            .map(|(columns, rows)| find_cards(explorer.resize_terminal(columns, rows))[0].area());
-        assert!(large >= 2 * small, "{small} and {large} characters");
+fn a_small_grid_grows_with_the_window_and_no_picture_is_larger() {
+    let mut explorer = Explorer::open_sample();
+    let [small, large] = [(80, 24), (160, 48)].map(|(columns, rows)| {
+        let card = find_cards(explorer.resize_terminal(columns, rows))[0];
+        let cell_areas = explorer
+            .app
+            .viewport
+            .iter_visible_cells()
+            .map(|(_, area)| area);
+        let grid_area = cell_areas.reduce(Rect::union).unwrap();
+        assert!(card.area() <= grid_area.area(), "{card} beside {grid_area}");
+        grid_area.area()
+    });
+    assert!(large >= 4 * small, "{small} and {large} characters");
+}
+
+#[test]
+fn braille_pictures_appear_only_where_they_keep_the_density() {
+    for (size, expected_count) in [("50", 3), ("300", 0)] {
+        let mut explorer = Explorer::open_random(size, 7);
+        assert_eq!(find_cards(&explorer).len(), 0);
+        assert_eq!(
+            find_cards(explorer.resize_terminal(160, 48)).len(),
+            expected_count
+        );
     }
 }
 
 #[test]
-fn brackets_select_every_picture_and_the_grid_follows() {
+fn brackets_select_every_prefix_and_the_grid_follows() {
     let mut explorer = Explorer::open_random("50", 7);
     let frontiers = compute_frontiers(&explorer, 1180);
-    for (key, expected_index) in [("]", 3), ("]", 0), ("]", 1), ("[", 0), ("[", 3), ("[", 2)] {
-        let cards = find_cards(explorer.press_keys(key));
-        let selected_index = cards
-            .iter()
-            .position(|card| explorer.buffer[card.as_position()].symbol() == "┏");
-        assert_eq!(selected_index, Some(expected_index));
+    for (key, expected_index) in [("]", 0), ("]", 1), ("[", 0), ("[", 2)] {
+        explorer.press_keys(key);
         for (cell, area) in explorer.app.viewport.iter_visible_cells() {
             let is_highlighted = area
                 .positions()
@@ -166,18 +230,18 @@ fn brackets_select_every_picture_and_the_grid_follows() {
             assert_eq!(
                 is_highlighted,
                 frontiers[expected_index].contains(&cell),
-                "{cell} in picture {expected_index}"
+                "{cell} at step {expected_index}"
             );
         }
     }
 }
 
 #[test]
-fn a_click_selects_the_empty_picture() {
+fn a_click_on_a_picture_selects_its_prefix() {
     Explorer::open_sample()
-        .click_text("no cell")
-        .assert_lacks("robot may be here")
-        .assert_contains("a 7 that the robot cannot reach after 1");
+        .press_keys("/115<Enter>")
+        .click_text("4 cells")
+        .assert_contains("robot can be here after 11 ");
 }
 
 proptest! {
@@ -187,16 +251,20 @@ proptest! {
     fn the_counts_match_the_reference_solver(
         grid in any_grid(30),
         rules in any_rules(),
-        number in prop::option::of(prop_oneof![1..1000_u64, 1..10_000_000_u64]),
+        number in prop::option::of(prop_oneof![1..1000_u64, 1..100_000_u64]),
         (columns, rows) in select(&TERMINAL_SIZES),
     ) {
-        let mut explorer = Explorer::open_grid(grid, rules);
+        let mut explorer = Explorer::open_grid(grid.clone(), rules);
         explorer.resize_terminal(columns, rows);
         if let Some(number) = number {
             explorer.press_keys(&format!("/{number}<Enter>"));
         }
-        let expected = compute_counts(&explorer, number.or(explorer.get_candidate()).unwrap());
-        prop_assert_eq!(parse_counts(&explorer), expected, "{}", explorer.get_screen());
+        let number = number.or(explorer.get_candidate()).unwrap();
+        let expected = compute_counts(&explorer, number);
+        prop_assert_eq!(parse_counts(&explorer), &expected[..], "{}", explorer.get_screen());
+        let prefixes = (1..=expected.len()).map(|length| number.to_string()[..length].parse().unwrap());
+        let walk_counts = prefixes.map(|prefix| reference_solver::count_walks(&grid, rules, prefix) as usize);
+        prop_assert_eq!(parse_walk_counts(&explorer), Vec::from_iter(walk_counts), "{}", explorer.get_screen());
     }
 
     #[test]

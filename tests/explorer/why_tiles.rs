@@ -1,8 +1,8 @@
-//! The details under the pictures: the next digits, and each frontier cell among its neighbors.
+//! The tiles of the Why view, which show each frontier cell among its neighbors.
 
 use digitwalk::grid::{Cell, Digit, Grid, Rules};
 use proptest::prelude::*;
-use ratatui::layout::Position;
+use ratatui::{layout::Position, style::Modifier};
 
 use crate::{
     driver::Explorer,
@@ -13,8 +13,9 @@ use crate::{
 fn find_tiles(explorer: &Explorer) -> Vec<Position> {
     let (_, heading_row) = explorer.find_text("neighbors:");
     let is_center = |position: &Position| {
-        position.y > heading_row
-            && Some(explorer.buffer[*position].bg) == explorer.theme.frontier.bg
+        let cell = &explorer.buffer[*position];
+        let is_cursor = cell.modifier.contains(Modifier::REVERSED);
+        position.y > heading_row && (is_cursor || Some(cell.bg) == explorer.theme.frontier.bg)
     };
     explorer
         .app
@@ -29,7 +30,7 @@ fn find_tiles(explorer: &Explorer) -> Vec<Position> {
 fn parse_tiles(explorer: &Explorer) -> Vec<String> {
     let parse_tile = |Position { x, y }| {
         (0..9)
-            .map(|index| explorer.buffer[(x + index % 3 * 2 - 2, y + index / 3 - 1)].symbol())
+            .map(|index| explorer.buffer[(x + index % 3 - 1, y + index / 3 - 1)].symbol())
             .collect()
     };
     find_tiles(explorer).into_iter().map(parse_tile).collect()
@@ -58,9 +59,10 @@ fn build_expected_tile(grid: &Grid, rules: Rules, cell: Cell) -> String {
 
 fn parse_next_digits(explorer: &Explorer) -> String {
     let text = explorer.get_text(explorer.app.layout.view);
-    let (_, rest) = text.split_once("next digit can be:").expect(&text);
+    let (_, rest) = text.split_once("Next to th").expect(&text);
     rest.lines()
         .next()
+        .and_then(|line| line.split([':', ',']).nth(1))
         .unwrap()
         .chars()
         .filter(char::is_ascii_digit)
@@ -72,12 +74,14 @@ proptest! {
 
     #[test]
     fn the_tiles_and_next_digits_match_the_reference_solver(grid in any_grid(14), rules in any_rules()) {
+        // The pictures of a taller grid leave no room for tiles.
+        prop_assume!(grid.size().rows() <= 20);
         let answer = reference_solver::answer(&grid, rules);
         prop_assume!(answer >= 10);
         let prefix = answer / 10;
         let frontier = reference_solver::compute_frontier(&grid, rules, prefix, None);
         let mut explorer = Explorer::open_grid(grid.clone(), rules);
-        explorer.resize_terminal(160, 48);
+        explorer.resize_terminal(120, 12);
 
         let expected_digits: String = (0..10)
             .filter(|digit| reference_solver::can_spell(&grid, rules, prefix * 10 + digit))
@@ -86,9 +90,9 @@ proptest! {
         prop_assert_eq!(parse_next_digits(&explorer), expected_digits);
 
         let expected_tiles: Vec<_> = frontier.iter().map(|&cell| build_expected_tile(&grid, rules, cell)).collect();
-        let tiles = parse_tiles(&explorer);
+        let tiles = parse_tiles(explorer.resize_terminal(160, 64));
         if tiles.len() < expected_tiles.len() {
-            explorer.assert_contains(&format!("Cells 1–{} of {},", tiles.len(), frontier.len()));
+            explorer.assert_contains(&format!("Cells 1–{} of {} ", tiles.len(), frontier.len()));
         }
         prop_assert_eq!(&tiles[..], &expected_tiles[..tiles.len()]);
     }
@@ -101,11 +105,17 @@ fn tab_shows_the_tile_of_each_of_sixty_cells_beside_any_grid() {
         let text: String = (0..rows * columns).map(get_digit).collect();
         let grid: Grid = format!("{rows} {columns}\n{text}").parse().unwrap();
         let mut explorer = Explorer::open_grid(grid, Rules::default());
-        explorer.resize_terminal(160, 48).press_keys("/13<Enter>");
+        explorer.resize_terminal(120, 36).press_keys("/13<Enter>");
         for _ in 0..60 {
-            explorer.press_keys("<Tab>");
-            let text = explorer.get_text(explorer.app.layout.view);
-            assert!(text.contains("[1]"), "{rows}×{columns}:\n{text}");
+            let tiles = find_tiles(explorer.press_keys("<Tab>"));
+            let is_cursor =
+                |&&tile: &&Position| explorer.buffer[tile].modifier.contains(Modifier::REVERSED);
+            assert_eq!(
+                tiles.iter().filter(is_cursor).count(),
+                1,
+                "\n{}",
+                explorer.get_screen()
+            );
         }
     }
 }
@@ -114,13 +124,7 @@ fn tab_shows_the_tile_of_each_of_sixty_cells_beside_any_grid() {
 fn tab_and_a_click_go_to_a_cell_and_the_pages_follow() {
     let mut explorer = Explorer::open_random("50", 7);
     let tiles = find_tiles(explorer.resize_terminal(120, 36).press_keys("["));
-    let cells: Vec<_> = explorer
-        .app
-        .get_highlights()
-        .frontier
-        .unwrap()
-        .iter()
-        .collect();
+    let cells = explorer.list_frontier_cells();
     explorer
         .assert_contains(&format!("Cells 1–{} of 88", tiles.len()))
         .click_position(tiles[2].into());
@@ -133,25 +137,10 @@ fn tab_and_a_click_go_to_a_cell_and_the_pages_follow() {
 }
 
 #[test]
-fn the_step_list_is_not_clipped_in_a_narrow_panel() {
-    Explorer::open_random("8x14", 335_255_641)
-        .run_command("rules")
-        .press_keys("<Enter><Esc>pw")
-        .assert_contains("down-right to  row 3, column 13");
-}
-
-#[test]
-fn a_cell_with_a_step_label_has_no_cursor_bracket() {
-    Explorer::open_sample()
-        .press_keys("/12<Enter>w[")
-        .assert_contains("¹1 →²2 ");
-}
-
-#[test]
-fn a_retraced_step_is_an_equals_sign_in_ascii() {
-    let mut explorer = Explorer::open_sample();
-    explorer.theme.is_ascii = true;
-    explorer
-        .press_keys("/121<Enter>w")
-        .assert_contains("a1c=b2");
+fn the_reference_case_shows_all_26_cells_at_80_by_24() {
+    let mut explorer = Explorer::open_random("50", 7);
+    explorer.assert_contains("Those 26 cells and their neighbors: no 0");
+    let tiles = parse_tiles(&explorer);
+    assert_eq!(tiles.len(), 26);
+    assert!(!tiles.concat().contains('0'));
 }
