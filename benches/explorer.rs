@@ -157,7 +157,7 @@ mod latency {
         const ZOOM_LEVEL_COUNT: usize = 5;
         for _ in 0..ZOOM_LEVEL_COUNT {
             pty.send_keys("z").drain_output(Duration::from_millis(200));
-            if pty.get_screen_text().contains("All of ") {
+            if pty.screen_text().contains("All of ") {
                 return;
             }
         }
@@ -166,7 +166,7 @@ mod latency {
 
     /// Generates a grid and waits for its answer, so that undo cannot return to the last solved grid.
     fn solve_another_grid(pty: &mut Pty) {
-        let get_answer = |pty: &Pty| Some(parse_answer_line(&pty.get_screen_text())?.0);
+        let get_answer = |pty: &Pty| Some(parse_answer_line(&pty.screen_text())?.0);
         let old_answer = get_answer(pty);
         pty.send_keys("r");
         pty.wait_until("the answer of another grid", |pty| {
@@ -177,8 +177,8 @@ mod latency {
     /// Types the answer's last digit to the right of a cell of the last non-empty frontier.
     fn raise_answer(pty: &mut Pty) {
         let get_answer = |pty: &Pty| {
-            let (answer, _) = parse_answer_line(&pty.get_screen_text())
-                .expect("a complete frame has an answer line");
+            let (answer, _) =
+                parse_answer_line(&pty.screen_text()).expect("a complete frame has an answer line");
             answer
         };
         let old_answer = get_answer(pty);
@@ -206,7 +206,7 @@ mod latency {
 
     /// Returns `true` if the screen has the answer and the explanation of the candidate.
     fn is_frame_complete(pty: &Pty) -> bool {
-        let screen_text = pty.get_screen_text();
+        let screen_text = pty.screen_text();
         parse_answer_line(&screen_text).is_some_and(|(_, has_detail)| has_detail)
             && !screen_text.contains(PENDING_EXPLANATION)
     }
@@ -224,7 +224,7 @@ mod latency {
             assert!(
                 latency < WAIT_TIMEOUT,
                 "no complete frame within {WAIT_TIMEOUT:?} of the key {key:?}; the screen is\n{}",
-                pty.get_screen_text()
+                pty.screen_text()
             );
             if has_output && is_frame_complete(pty) {
                 return latency;

@@ -39,7 +39,7 @@ fn generate_patterned_grid(get_source_cell: impl Fn(Cell) -> Option<Cell>) -> Gr
         random.size(),
         random
             .size()
-            .iter_cells()
+            .cells()
             .map(|cell| get_source_cell(cell).map_or(Some(Digit::ZERO), |source| random[source]))
             .collect(),
     )
@@ -141,7 +141,7 @@ fn benchmark_searches(control: &Control) {
         || generate_random_grid("1x4194304"),
         solve_grid,
     );
-    for example in digitwalk::catalog::iter_examples().filter(|example| example.answer > 100_000) {
+    for example in digitwalk::catalog::all_examples().filter(|example| example.answer > 100_000) {
         run_benchmark(
             &format!("solve {}", example.name),
             || example.grid(),
@@ -172,7 +172,7 @@ fn benchmark_analyses(control: &Control) {
             generate_grid,
             |grid| {
                 let what_if = analyze_grid(grid);
-                Digit::iter_all()
+                Digit::iter()
                     .map(|digit| what_if.compute_answer_after(Cell::new(9, 9), digit, control))
                     .collect::<Vec<_>>()
             },

@@ -40,14 +40,14 @@ impl TrieSolver {
             vec![10; (grid.size().rows() + 2) * stride],
             CellsByDigit::default(),
         );
-        for cell in grid.size().iter_cells() {
+        for cell in grid.size().cells() {
             let index = (cell.row + 1) * stride + cell.column + 1;
             let digit = grid[cell].expect("a random grid has no empty cells");
-            digits[index] = digit.get_value();
+            digits[index] = digit.value();
             digit_cells[digit.index()].push(index as u32);
         }
         let move_offsets = rules
-            .iter_move_offsets()
+            .move_offsets()
             .map(|(row_offset, column_offset)| row_offset * stride as isize + column_offset)
             .collect();
         let mut solver = Self {

@@ -35,7 +35,7 @@ pub struct PublishedAnswer {
 impl Record {
     /// Returns the size without parsing the grid.
     #[expect(clippy::missing_panics_doc, reason = "every size in RECORDS is valid")]
-    pub fn get_size(&self) -> Size {
+    pub fn size(&self) -> Size {
         Size::new(self.row_count, self.column_count).expect("the size of a record is valid")
     }
 
@@ -94,7 +94,7 @@ pub fn find_proved_optimum(size: Size, rules: Rules) -> Option<Number> {
 }
 
 /// Iterates over every embedded grid: [`SAMPLE`], [`DEEP`] and then those of [`RECORDS`].
-pub fn iter_examples() -> impl Iterator<Item = &'static Example> {
+pub fn all_examples() -> impl Iterator<Item = &'static Example> {
     let record_examples = RECORDS.iter().map(|record| &record.example);
     [&SAMPLE, &DEEP].into_iter().chain(record_examples)
 }

@@ -147,7 +147,7 @@ impl CaseBuilder {
                 .iter()
                 .find(|input| mistake.is_exposed_by(input, rules));
             if let Some(input) = exposing_input {
-                self.add_grid(mistake.get_name(), Grid::clone(&input.grid));
+                self.add_grid(mistake.name(), Grid::clone(&input.grid));
             }
         }
     }

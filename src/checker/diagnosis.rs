@@ -55,7 +55,7 @@ pub fn diagnose_failure(
         return Ok(None);
     }
     // These can only refute the model, so they need not be complete.
-    let max_side = MIN_RETEST_SIDE.max(2 * failure.get_side());
+    let max_side = MIN_RETEST_SIDE.max(2 * failure.side());
     let inputs = untested_cases.iter().map(|case| case.input.clone());
     experiment.run_inputs(inputs.filter(|input| input.grid.size().rows() <= max_side))?;
     Ok(experiment.draw_conclusion())
@@ -137,7 +137,7 @@ impl Experiment<'_, '_> {
     fn draw_conclusion(&self) -> Option<Diagnosis> {
         // Variants that no small grid separates, such as `NoRevisit` and `NoStepBack`, share a name.
         let mistake = *self.models.first()?;
-        let is_unique = (self.models.iter()).all(|model| model.get_name() == mistake.get_name());
+        let is_unique = (self.models.iter()).all(|model| model.name() == mistake.name());
         let (mut grids, mut failures) = (HashSet::new(), HashSet::new());
         for run in &self.runner.history {
             if let Outcome::Number(output) = run.outcome {

@@ -86,12 +86,12 @@ impl<'a> ModelSolver<'a> {
             columns: 0..side,
         };
         Self {
-            offsets: rules.iter_move_offsets().collect(),
+            offsets: rules.move_offsets().collect(),
             revisit_policy: RevisitPolicy::Always,
             start_bounds: bounds.clone(),
             move_bounds: bounds,
             wrap: None,
-            first_number: rules.get_first_number(),
+            first_number: rules.first_number(),
             digits: grid.digits(),
             side,
         }

@@ -78,7 +78,7 @@ impl Mistake {
                 Self::ExtraRule(rule)
             }
         };
-        let directions = rules.iter_move_offsets().filter(|&offset| offset != (0, 0));
+        let directions = rules.move_offsets().filter(|&offset| offset != (0, 0));
         let mut mistakes: Vec<_> = Rule::VARIANTS.iter().map(invert_rule).collect();
         mistakes.extend([Self::NoRevisit, Self::NoStepBack]);
         mistakes.extend((1..=MAX_DEPTH_LIMIT).map(Self::DepthLimit));
@@ -96,7 +96,7 @@ impl Mistake {
     }
 
     /// Returns the value of the JSON field `diagnosis`. Variants of one mistake share it.
-    pub const fn get_name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         match self {
             Self::ExtraRule(Rule::King) => "diagonal-moves",
             Self::ExtraRule(Rule::Stay) => "standing-still",

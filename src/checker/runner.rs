@@ -30,7 +30,7 @@ impl Run {
         self.outcome == Outcome::Number(self.input.answer)
     }
 
-    pub fn get_side(&self) -> usize {
+    pub fn side(&self) -> usize {
         self.input.grid.size().rows()
     }
 }
@@ -71,7 +71,7 @@ impl<'a> Runner<'a> {
             control,
             progress,
             history: Vec::new(),
-            is_sequential: (control.get_thread_count() == 1).into(),
+            is_sequential: (control.thread_count() == 1).into(),
         }
     }
 

@@ -65,7 +65,7 @@ pub fn load_dense_grid(side: usize, rules: Rules) -> Grid {
 
 /// Returns a grid of the smallest `side`² counted digits, in random order. `side` is at most 3.
 pub fn shuffle_first_digits(side: usize, rules: Rules, rng: &mut Generator) -> Grid {
-    let numbers = (rules.get_first_number()..).take(side * side);
+    let numbers = (rules.first_number()..).take(side * side);
     let mut digits: Vec<_> = numbers.map(Digit::from_last_digit).collect();
     digits.shuffle(rng);
     Grid::new(create_square_size(side), digits)
@@ -87,7 +87,7 @@ pub fn reorient_grid(mut grid: Grid, rng: &mut Generator) -> Grid {
 
 /// Reorients `grid` and permutes the digits 1 to 9. The answer may change, but its digit count does not.
 pub fn permute_grid(grid: &Grid, rng: &mut Generator) -> Grid {
-    let mut permutation: Vec<_> = Digit::iter_all().collect();
+    let mut permutation: Vec<_> = Digit::iter().collect();
     permutation[1..].shuffle(rng);
     let permute_cell = |cell: &Option<Digit>| cell.map(|digit| permutation[digit.index()]);
     let digits = grid.digits().iter().map(permute_cell).collect();

@@ -37,7 +37,7 @@ pub fn shrink_failure(
         shrinker.shrink_timeout()?;
         return Ok(shrinker.failure);
     }
-    if shrinker.failure.get_side() > TARGET_SIDE {
+    if shrinker.failure.side() > TARGET_SIDE {
         shrinker.search_pool(pool, deadline)?;
     }
     shrinker.reduce_size()?;
@@ -59,7 +59,7 @@ impl Shrinker<'_, '_> {
         &mut self,
         grids: impl Iterator<Item = Grid> + Send,
     ) -> Result<Option<usize>, CheckError> {
-        let side = self.failure.get_side();
+        let side = self.failure.side();
         self.runner.set_progress(Progress::Shrinking { side });
         let (rules, control) = (self.runner.options.spec.rules, self.runner.control);
         let inputs = grids.map_while(|grid| solve_grid(grid, rules, control).ok());
@@ -80,8 +80,8 @@ impl Shrinker<'_, '_> {
         self.options.time_limit = time_limit.saturating_add(time_limit / 4);
         *self.runner.is_sequential.get_mut() = true;
         let mut passing_side = 0;
-        while passing_side + 1 < self.failure.get_side() {
-            let side = passing_side.midpoint(self.failure.get_side());
+        while passing_side + 1 < self.failure.side() {
+            let side = passing_side.midpoint(self.failure.side());
             let grid = &self.failure.input.grid;
             let corner = grid.window(Cell::default(), create_square_size(side));
             if self.try_grids(iter::once(corner))?.is_none() {
@@ -104,12 +104,12 @@ impl Shrinker<'_, '_> {
 
     /// Returns `true` if the grid became smaller.
     fn reduce_size(&mut self) -> Result<bool, CheckError> {
-        let initial_side = self.failure.get_side();
+        let initial_side = self.failure.side();
         loop {
             let grid = Grid::clone(&self.failure.input.grid);
-            let smaller_grids = iter_corners(&grid).chain(iter_line_removals(&grid));
+            let smaller_grids = corner_subgrids(&grid).chain(line_removals(&grid));
             if self.try_grids(smaller_grids)?.is_none() {
-                return Ok(self.failure.get_side() < initial_side);
+                return Ok(self.failure.side() < initial_side);
             }
         }
     }
@@ -117,10 +117,10 @@ impl Shrinker<'_, '_> {
     /// Replaces ever shorter runs of cells with 0, and then single cells with 1. Returns `true` if any changed.
     fn reduce_digits(&mut self) -> Result<bool, CheckError> {
         let initial_input = self.failure.input.clone();
-        let side = self.failure.get_side();
+        let side = self.failure.side();
         let is_exhaustive = side <= MAX_EXHAUSTIVE_SIDE;
         let min_length = if is_exhaustive { 1 } else { side };
-        for length in iter_halvings(side * side).take_while(|&length| length >= min_length) {
+        for length in successive_halves(side * side).take_while(|&length| length >= min_length) {
             self.clamp_chunks(length, Digit::ZERO)?;
         }
         if is_exhaustive {
@@ -134,7 +134,7 @@ impl Shrinker<'_, '_> {
         let mut first_index = 0;
         loop {
             let grid = Grid::clone(&self.failure.input.grid);
-            let cell_count = grid.size().get_cell_count();
+            let cell_count = grid.size().cell_count();
             let get_chunk = |start: usize| start..cell_count.min(start + length);
             let exceeds_limit = |&digit: &Option<Digit>| digit > Some(max_digit);
             let starts: Vec<_> = (first_index..cell_count)
@@ -173,14 +173,14 @@ fn is_same_failure(run: &Run, failure: &Run) -> bool {
 }
 
 /// For 13, yields 13, 6, 3 and 1.
-fn iter_halvings(start: usize) -> impl Iterator<Item = usize> {
+fn successive_halves(start: usize) -> impl Iterator<Item = usize> {
     iter::successors(Some(start), |value| Some(value / 2)).take_while(|&value| value > 0)
 }
 
 /// Yields the square subgrids in the four corners, smallest first.
-fn iter_corners(grid: &Grid) -> impl Iterator<Item = Grid> {
+fn corner_subgrids(grid: &Grid) -> impl Iterator<Item = Grid> {
     let side = grid.size().rows();
-    iter_halvings(side / 2).flat_map(move |margin| {
+    successive_halves(side / 2).flat_map(move |margin| {
         let size = create_square_size(side - margin);
         [(0, 0), (margin, margin), (0, margin), (margin, 0)]
             .map(|(row, column)| grid.window(Cell::new(row, column), size))
@@ -188,10 +188,10 @@ fn iter_corners(grid: &Grid) -> impl Iterator<Item = Grid> {
 }
 
 /// Yields the grids that lack one row and one column.
-fn iter_line_removals(grid: &Grid) -> impl Iterator<Item = Grid> {
+fn line_removals(grid: &Grid) -> impl Iterator<Item = Grid> {
     let is_exhaustive = grid.size().rows() <= MAX_EXHAUSTIVE_SIDE;
     grid.size()
-        .iter_cells()
+        .cells()
         .filter(move |cell| is_exhaustive || cell.row == cell.column)
         .filter_map(|cell| {
             let mut smaller_grid = grid.clone();

@@ -49,13 +49,13 @@ impl SolverArgs {
     }
 
     /// Returns `None` if no rule flag was given. The flags override a rules line as a whole.
-    pub fn get_rule_flags(&self) -> Option<Rules> {
+    pub fn rule_flags(&self) -> Option<Rules> {
         let is_given = self.moves.is_some() || self.stay || self.from_zero;
-        is_given.then(|| self.get_rules())
+        is_given.then(|| self.rules())
     }
 
     /// Returns the default rules, modified by the flags.
-    pub fn get_rules(&self) -> Rules {
+    pub fn rules(&self) -> Rules {
         let moves = match self.moves {
             None | Some(MovesFlag::Orthogonal) => Moves::Orthogonal,
             Some(MovesFlag::King) => Moves::King,
@@ -67,13 +67,13 @@ impl SolverArgs {
         }
     }
 
-    pub fn get_thread_count(&self) -> Option<NonZeroUsize> {
+    pub fn thread_count(&self) -> Option<NonZeroUsize> {
         self.threads
             .and_then(|threads| NonZeroUsize::new(threads.into()))
     }
 
     pub fn create_control(&self) -> Control {
-        Control::new(self.get_thread_count())
+        Control::new(self.thread_count())
     }
 }
 
@@ -105,7 +105,7 @@ pub(super) struct OutputArgs {
 }
 
 impl OutputArgs {
-    pub const fn get_format(&self) -> Format {
+    pub const fn format(&self) -> Format {
         if self.bare {
             Format::Bare
         } else {
@@ -118,7 +118,7 @@ impl OutputArgs {
         if self.bare {
             warn_of_omitted_rules(rules);
         }
-        text::write_with_rules(grid, rules, self.get_format())
+        text::write_with_rules(grid, rules, self.format())
     }
 }
 

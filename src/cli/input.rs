@@ -33,7 +33,7 @@ fn parse_grid_number(text: &str) -> Result<NonZeroUsize, &'static str> {
 }
 
 impl InputArgs {
-    pub fn get_size(&self) -> Result<Option<Size>, SizeError> {
+    pub fn size(&self) -> Result<Option<Size>, SizeError> {
         let validate = |size: &SizeArgument| size.get_validated_size(Rules::default());
         self.size.as_ref().map(validate).transpose()
     }
@@ -42,7 +42,7 @@ impl InputArgs {
         Ok(LoadOptions {
             rule_flags,
             fallback_rules: None,
-            size: self.get_size()?,
+            size: self.size()?,
             grid_number: self.grid,
         })
     }
@@ -71,7 +71,7 @@ impl InputArgs {
     /// Returns the input's only puzzle, or the one that `--grid` selects, within its size limit.
     pub fn load_puzzle(&self, path: Option<&Path>, rule_flags: Option<Rules>) -> Result<Puzzle> {
         let input = self.load_input(path, rule_flags)?;
-        let puzzles = input.get_selected_puzzles();
+        let puzzles = input.selected_puzzles();
         let grid_count = puzzles.len();
         ensure!(
             grid_count == 1,
@@ -92,27 +92,27 @@ pub(super) struct LoadedInput {
 }
 
 impl LoadedInput {
-    pub fn get_selected_indices(&self) -> Range<usize> {
+    pub fn selected_indices(&self) -> Range<usize> {
         match self.loaded.requested_index {
             Some(index) => index..index + 1,
             None => 0..self.loaded.puzzles.len(),
         }
     }
 
-    pub fn get_selected_puzzles(&self) -> &[Puzzle] {
-        &self.loaded.puzzles[self.get_selected_indices()]
+    pub fn selected_puzzles(&self) -> &[Puzzle] {
+        &self.loaded.puzzles[self.selected_indices()]
     }
 
     /// Fails if a selected puzzle is too large for its rules.
     pub fn check_size_limits(&self) -> Result<()> {
-        self.get_selected_indices()
+        self.selected_indices()
             .try_for_each(|index| self.loaded.check_size_limit(index))
             .with_context(|| self.name.clone())
     }
 
     /// Grids of 8×14 are nearly always for Baekjoon 18789, whose files have no rules line.
     pub fn suggest_king_moves(&self, rule_flags: Option<Rules>) {
-        let Puzzle { grid, rules } = &self.get_selected_puzzles()[0];
+        let Puzzle { grid, rules } = &self.selected_puzzles()[0];
         let has_default_rules = rule_flags.is_none() && *rules == Rules::default();
         if has_default_rules && Ok(grid.size()) == Size::new(8, 14) && io::stderr().is_terminal() {
             print_to_stderr(format_args!(

@@ -74,7 +74,7 @@ impl ProgressReporter {
         let control = self.control.create_child();
         let shared_control = control.clone();
         let format_progress = move || {
-            let lower_bound = shared_control.get_progress();
+            let lower_bound = shared_control.progress();
             format!("every number below {lower_bound} is spelled")
         };
         self.run_task(PROGRESS_DELAY, format_progress.clone(), || search(&control))

@@ -40,7 +40,7 @@ pub(super) fn install_signal_handlers(control: &Control) {
         // If registration fails, the signal keeps its default action.
         let _ = flag::register_conditional_default(signal, Arc::clone(&IS_IDLE));
         let _ = flag::register_usize(signal, Arc::clone(&CAUGHT_SIGNAL), signal as usize);
-        let _ = flag::register(signal, control.get_cancel_flag());
+        let _ = flag::register(signal, control.cancel_flag());
     }
     // Without the watchdog thread, only a blocked command survives a signal.
     let _ = thread::Builder::new().spawn(run_shutdown_watchdog);

@@ -16,7 +16,7 @@ const SENTINEL: u8 = 10;
 
 #[inline]
 pub(super) fn encode_cell(cell: Option<Digit>) -> u8 {
-    cell.map_or(SENTINEL, Digit::get_value)
+    cell.map_or(SENTINEL, Digit::value)
 }
 
 /// A grid that is prepared for queries under one set of rules. Threads can share it.
@@ -58,8 +58,8 @@ impl Board {
             panic!("cannot solve the grid: {error}; check the size with Rules::admit first");
         }
         let layout = PaddedLayout { size };
-        let mut digits = vec![SENTINEL; layout.get_word_count() * 64];
-        let padded_rows = digits[layout.get_interior_range()].chunks_mut(layout.get_stride());
+        let mut digits = vec![SENTINEL; layout.word_count() * 64];
+        let padded_rows = digits[layout.interior_range()].chunks_mut(layout.stride());
         for (padded_row, row) in padded_rows.zip(grid.rows()) {
             for (entry, &cell) in padded_row.iter_mut().zip(row) {
                 *entry = encode_cell(cell);
@@ -68,8 +68,8 @@ impl Board {
         let digit_bitsets: [_; 10] =
             std::array::from_fn(|digit| build_bitset(&digits, digit as u8, size));
         let move_offsets = rules
-            .iter_move_offsets()
-            .map(|(down, right)| (down * layout.get_stride() as isize + right) as i32)
+            .move_offsets()
+            .map(|(down, right)| (down * layout.stride() as isize + right) as i32)
             .collect();
         let nonempty_cells = digit_bitsets
             .iter()
@@ -87,7 +87,7 @@ impl Board {
     }
 
     /// Returns the size of the grid.
-    pub const fn get_size(&self) -> Size {
+    pub const fn size(&self) -> Size {
         self.layout.size
     }
 
@@ -103,7 +103,7 @@ impl Board {
 
     /// Iterates over the index and the entry of `digits` after each move from the cell at `index`.
     #[inline]
-    pub(super) fn iter_neighbor_digits(
+    pub(super) fn neighbor_digits(
         &self,
         index: PaddedIndex,
     ) -> impl Iterator<Item = (PaddedIndex, u8)> {
@@ -116,10 +116,10 @@ impl Board {
     /// Returns every cell of the grid, including the empty ones.
     pub(super) fn build_full_set(&self) -> CellSet {
         let mut digits = vec![SENTINEL; self.digits.len()];
-        for row in digits[self.layout.get_interior_range()].chunks_mut(self.layout.get_stride()) {
-            row[..self.get_size().columns()].fill(0);
+        for row in digits[self.layout.interior_range()].chunks_mut(self.layout.stride()) {
+            row[..self.size().columns()].fill(0);
         }
-        build_bitset(&digits, 0, self.get_size())
+        build_bitset(&digits, 0, self.size())
     }
 }
 

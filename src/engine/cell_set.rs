@@ -22,13 +22,13 @@ impl CellSet {
         let layout = PaddedLayout { size };
         Self {
             layout,
-            words: BitsetStorage::Dense(vec![0; layout.get_word_count()]),
+            words: BitsetStorage::Dense(vec![0; layout.word_count()]),
         }
     }
 
     /// Creates a sparse set from strictly ascending `indices`.
     pub(super) fn from_indices(layout: PaddedLayout, indices: Vec<PaddedIndex>) -> Self {
-        let words = BitsetStorage::from_indices(indices, layout.get_word_count());
+        let words = BitsetStorage::from_indices(indices, layout.word_count());
         Self { layout, words }
     }
 
@@ -54,16 +54,16 @@ impl CellSet {
 
     /// Iterates over the cells in row-major order.
     pub fn iter(&self) -> impl Iterator<Item = Cell> {
-        self.iter_indices().map(|index| self.layout.get_cell(index))
+        self.indices().map(|index| self.layout.get_cell(index))
     }
 
     /// Returns the first member after `cell` in row-major order, wrapping around at the end.
     pub(crate) fn find_next(&self, cell: Cell) -> Option<Cell> {
         let start = self.layout.get_index(cell) + 1;
-        let next_index = iter_set_bits(&self.words, start / 64..self.words.len())
+        let next_index = set_bits(&self.words, start / 64..self.words.len())
             .find(|&index| index as usize >= start);
         next_index
-            .or_else(|| self.iter_indices().next())
+            .or_else(|| self.indices().next())
             .map(|index| self.layout.get_cell(index))
     }
 
@@ -71,14 +71,14 @@ impl CellSet {
     pub(crate) fn find_previous(&self, cell: Cell) -> Option<Cell> {
         let find_last_below = |end: usize| {
             let find_last_in_word = |word: usize| {
-                iter_set_bits(&self.words, word..word + 1)
+                set_bits(&self.words, word..word + 1)
                     .filter(|&index| (index as usize) < end)
                     .last()
             };
             (0..end.div_ceil(64)).rev().find_map(find_last_in_word)
         };
         let previous_index = find_last_below(self.layout.get_index(cell))
-            .or_else(|| find_last_below(self.layout.get_interior_range().end));
+            .or_else(|| find_last_below(self.layout.interior_range().end));
         previous_index.map(|index| self.layout.get_cell(index))
     }
 
@@ -91,12 +91,12 @@ impl CellSet {
         })
     }
 
-    pub(super) fn iter_indices(&self) -> impl Iterator<Item = PaddedIndex> {
+    pub(super) fn indices(&self) -> impl Iterator<Item = PaddedIndex> {
         let (indices, words) = match &self.words {
             BitsetStorage::Dense(words) => (&[][..], &words[..]),
             BitsetStorage::Sparse(sparse) => (&sparse.indices[..], &[][..]),
         };
-        iter_set_bits(words, 0..words.len()).chain(indices.iter().copied())
+        set_bits(words, 0..words.len()).chain(indices.iter().copied())
     }
 
     pub(super) fn get_words_mut(&mut self) -> &mut [u64] {
@@ -128,7 +128,7 @@ impl CellSet {
     pub(super) fn compute_intersection(&self, other: &Self) -> Self {
         if matches!(self.words, BitsetStorage::Sparse(_)) {
             let indices = self
-                .iter_indices()
+                .indices()
                 .filter(|&index| other.contains_index(index as usize));
             return Self::from_indices(self.layout, indices.collect());
         }
@@ -189,7 +189,7 @@ fn count_common_ones(a: &[u64], b: &[u64]) -> usize {
 }
 
 /// Iterates over the indices of the set bits in `words[range]`.
-fn iter_set_bits(words: &[u64], range: Range<usize>) -> impl Iterator<Item = PaddedIndex> {
+fn set_bits(words: &[u64], range: Range<usize>) -> impl Iterator<Item = PaddedIndex> {
     range.flat_map(|index| {
         let remainders =
             std::iter::successors(Some(words[index]), |word| Some(word & word.wrapping_sub(1)));

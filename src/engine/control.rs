@@ -77,7 +77,7 @@ impl Control {
     }
 
     /// Returns the number of threads that a computation may use.
-    pub fn get_thread_count(&self) -> usize {
+    pub fn thread_count(&self) -> usize {
         // `available_parallelism` reads several files, and every search calls this.
         static CORE_COUNT: LazyLock<usize> =
             LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
@@ -91,7 +91,7 @@ impl Control {
     }
 
     /// Returns the flag that [`Self::request_cancel`] sets, for use in a signal handler.
-    pub(crate) fn get_cancel_flag(&self) -> Arc<AtomicBool> {
+    pub(crate) fn cancel_flag(&self) -> Arc<AtomicBool> {
         Arc::clone(&self.cancel_flag)
     }
 
@@ -110,7 +110,7 @@ impl Control {
     }
 
     /// Returns the progress counter. Each method that takes a control documents its meaning.
-    pub fn get_progress(&self) -> u64 {
+    pub fn progress(&self) -> u64 {
         self.progress.load(Relaxed)
     }
 

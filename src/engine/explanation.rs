@@ -1,6 +1,8 @@
 //! The frontier sequence of a number, which proves that it is spelled or missing without a walk.
 
-use super::{Board, Canceled, CellSet, Control, Number, iter_digits, padded_layout::PaddedIndex};
+use super::{
+    Board, Canceled, CellSet, Control, Number, decimal_digits, padded_layout::PaddedIndex,
+};
 use crate::grid::{Digit, DigitSet, Rules};
 
 /// Visiting the moves of one cell takes about as long as shifting and counting this many words.
@@ -83,9 +85,9 @@ impl Board {
     pub fn explain(&self, number: Number) -> Explanation {
         let digit_counts = self.digit_bitsets.each_ref().map(CellSet::len);
         let mut steps: Vec<Step> = Vec::new();
-        for digit in iter_digits(number) {
+        for digit in decimal_digits(number) {
             let digit_cells = self.get_digit_cells(digit);
-            let digit_value = Number::from(digit.get_value());
+            let digit_value = Number::from(digit.value());
             let step = match steps.last() {
                 None => self.build_step(
                     digit_value,
@@ -110,7 +112,7 @@ impl Board {
     }
 
     fn build_step(&self, prefix: Number, frontier: CellSet, frontier_size: usize) -> Step {
-        let adjacency = if frontier_size * WORDS_PER_SPARSE_CELL > self.layout.get_word_count() {
+        let adjacency = if frontier_size * WORDS_PER_SPARSE_CELL > self.layout.word_count() {
             self.compute_dense_adjacency(&frontier)
         } else {
             self.compute_sparse_adjacency(&frontier)
@@ -120,7 +122,7 @@ impl Board {
             frontier,
             frontier_size,
             neighbors: adjacency.neighbors,
-            next_digits: Digit::iter_all()
+            next_digits: Digit::iter()
                 .filter(|digit| adjacency.child_sizes[digit.index()] > 0)
                 .collect(),
             child_sizes: adjacency.child_sizes,
@@ -141,9 +143,7 @@ impl Board {
     fn compute_sparse_adjacency(&self, frontier: &CellSet) -> Adjacency {
         let get_digit = |index: PaddedIndex| usize::from(self.digits[index as usize]);
         let mut members = Vec::new();
-        frontier
-            .iter_indices()
-            .for_each(|index| members.push(index));
+        frontier.indices().for_each(|index| members.push(index));
         let mut destinations = Vec::with_capacity(members.len() * self.move_offsets.len());
         for &offset in &self.move_offsets {
             destinations.extend(
@@ -184,11 +184,8 @@ impl Board {
         let mut totals = Vec::new();
         for step in &explanation.steps {
             let initial_count = u128::from(totals.is_empty());
-            let mut current = Vec::from_iter(
-                step.frontier
-                    .iter_indices()
-                    .map(|index| (index, initial_count)),
-            );
+            let mut current =
+                Vec::from_iter(step.frontier.indices().map(|index| (index, initial_count)));
             for &offset in &self.move_offsets {
                 control.check_canceled()?;
                 let mut sources = previous.iter().peekable();

@@ -1,6 +1,6 @@
 //! Subset construction on bitsets: the frontier of a prefix is the set of cells where its walks end.
 
-use super::{Board, CellSet, Number, iter_digits};
+use super::{Board, CellSet, Number, decimal_digits};
 use crate::grid::{Cell, Digit, DigitSet};
 
 impl Board {
@@ -30,7 +30,7 @@ impl Board {
 
     /// Returns the frontier of each prefix of `number`, up to and including the first empty one.
     pub fn compute_frontiers(&self, number: Number) -> Vec<CellSet> {
-        self.compute_digit_frontiers(iter_digits(number))
+        self.compute_digit_frontiers(decimal_digits(number))
     }
 
     /// Returns the cells on which a walk that spells `number` can end.
@@ -50,7 +50,7 @@ impl Board {
     }
 
     pub(super) fn collect_digits(&self, cells: &CellSet) -> DigitSet {
-        Digit::iter_all()
+        Digit::iter()
             .filter(|&digit| self.get_digit_cells(digit).intersects_with(cells))
             .collect()
     }
@@ -68,12 +68,12 @@ impl Board {
     pub fn walk(&self, number: Number) -> Option<Vec<Cell>> {
         // Moves are symmetric, so the frontiers of the reversed digits are the cells from which
         // each suffix can be spelled.
-        let mut suffix_frontiers = self.compute_digit_frontiers(iter_digits(number).rev());
+        let mut suffix_frontiers = self.compute_digit_frontiers(decimal_digits(number).rev());
         let mut walk = vec![suffix_frontiers.pop()?.iter().next()?];
         while let Some(frontier) = suffix_frontiers.pop() {
             let choices = self
                 .rules
-                .iter_neighbors(self.get_size(), *walk.last()?)
+                .neighbor_cells(self.size(), *walk.last()?)
                 .filter(|&cell| frontier.contains(cell));
             walk.push(choices.min_by_key(|cell| walk.contains(cell))?);
         }

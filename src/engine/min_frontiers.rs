@@ -56,7 +56,7 @@ impl Board {
             expanded_count: 0,
         };
         let first_frontiers = self.digit_bitsets.each_ref();
-        let first_frontiers = first_frontiers.map(|cells| Vec::from_iter(cells.iter_indices()));
+        let first_frontiers = first_frontiers.map(|cells| Vec::from_iter(cells.indices()));
         let mut results = Vec::new();
         for range in ranges {
             search.range = range.clone();
@@ -95,8 +95,8 @@ impl PlainSearch<'_> {
     ) -> Result<(), Canceled> {
         let block_length = power_of_ten(levels.len());
         let prefixes = self.range.start / block_length..=(self.range.end - 1) / block_length;
-        for digit in Digit::iter_all() {
-            let number = 10 * prefix + Number::from(digit.get_value());
+        for digit in Digit::iter() {
+            let number = 10 * prefix + Number::from(digit.value());
             let frontier = &children[digit.index()];
             let min_size = self.minimum.map_or(usize::MAX, |min| min.frontier_size);
             // No spelled number has a frontier of fewer than 1 cell.
@@ -127,7 +127,7 @@ impl PlainSearch<'_> {
         self.expanded_count += frontier.len();
         children.iter_mut().for_each(Vec::clear);
         for &cell in frontier {
-            for (neighbor, digit) in self.board.iter_neighbor_digits(cell) {
+            for (neighbor, digit) in self.board.neighbor_digits(cell) {
                 if let Some(child) = children.get_mut(usize::from(digit))
                     && !mem::replace(&mut self.is_listed[neighbor as usize], true)
                 {

@@ -39,7 +39,7 @@ pub use sensitivity::{ScoredEdit, WhatIf};
 #[doc(hidden)]
 pub use {
     min_frontiers::{MinFrontier, split_by_digit_count},
-    number::iter_digits,
+    number::decimal_digits,
     sensitivity::{EditRanker, IncrementalSolver},
     statistics::{AnswerDistribution, Bin},
 };

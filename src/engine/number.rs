@@ -17,7 +17,7 @@ pub(super) fn count_digits(number: Number) -> usize {
 }
 
 /// Iterates over the digits of `number`, most significant first.
-pub fn iter_digits(
+pub fn decimal_digits(
     number: Number,
 ) -> impl DoubleEndedIterator<Item = Digit> + ExactSizeIterator + Clone {
     (0..count_digits(number))

@@ -22,32 +22,32 @@ pub(super) struct PaddedLayout {
 }
 
 impl PaddedLayout {
-    pub const fn get_stride(self) -> usize {
+    pub const fn stride(self) -> usize {
         self.size.columns() + 1
     }
 
     /// Returns the largest offset of a move, which is also the index of the first cell.
-    pub const fn get_max_offset(self) -> usize {
-        self.get_stride() + 1
+    pub const fn max_offset(self) -> usize {
+        self.stride() + 1
     }
 
     /// Returns the indices from the first cell to the last.
-    pub const fn get_interior_range(self) -> Range<usize> {
-        let start = self.get_max_offset();
-        start..start + self.size.rows() * self.get_stride() - 1
+    pub const fn interior_range(self) -> Range<usize> {
+        let start = self.max_offset();
+        start..start + self.size.rows() * self.stride() - 1
     }
 
     /// Returns ranges that cover every cell within one move of `range`: one range if `range` is
     /// longer than a row, and otherwise one for each of three rows.
     pub fn expand_range(self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-        let interior = self.get_interior_range();
-        let stride = self.get_stride();
+        let interior = self.interior_range();
+        let stride = self.stride();
         let (count, length) = if stride < range.len() {
             (1, range.len() + 2 * stride)
         } else {
             (3, range.len())
         };
-        (range.start - self.get_max_offset()..)
+        (range.start - self.max_offset()..)
             .step_by(stride)
             .take(count)
             .map(move |start| start.max(interior.start)..(start + length + 2).min(interior.end))
@@ -55,16 +55,16 @@ impl PaddedLayout {
     }
 
     /// Returns the length in 64-bit words of a bitset over all indices, padding included.
-    pub const fn get_word_count(self) -> usize {
-        (self.get_interior_range().end + self.get_max_offset()).div_ceil(64)
+    pub const fn word_count(self) -> usize {
+        (self.interior_range().end + self.max_offset()).div_ceil(64)
     }
 
     pub const fn get_index(self, cell: Cell) -> usize {
-        self.get_max_offset() + cell.row * self.get_stride() + cell.column
+        self.max_offset() + cell.row * self.stride() + cell.column
     }
 
     pub const fn get_cell(self, index: PaddedIndex) -> Cell {
-        let offset = index as usize - self.get_max_offset();
-        Cell::new(offset / self.get_stride(), offset % self.get_stride())
+        let offset = index as usize - self.max_offset();
+        Cell::new(offset / self.stride(), offset % self.stride())
     }
 }

@@ -84,7 +84,7 @@ pub(crate) fn map_parallel_ordered<T, S: Default, R: Send>(
     let buffer = Mutex::new(ReorderBuffer {
         tasks,
         pending_results: VecDeque::new(),
-        capacity: BUFFER_CAPACITY_PER_THREAD.saturating_mul(control.get_thread_count()),
+        capacity: BUFFER_CAPACITY_PER_THREAD.saturating_mul(control.thread_count()),
         delivered_count: 0,
         on_result,
         outcome: None,
@@ -124,7 +124,7 @@ pub(crate) fn map_parallel_ordered<T, S: Default, R: Send>(
     let mut scratch = S::default();
     while run_next_task(&mut scratch).is_some() {
         if start.elapsed() > MULTITHREAD_THRESHOLD && lock_buffer().outcome.is_none() {
-            run_on_threads(control.get_thread_count(), &run_worker);
+            run_on_threads(control.thread_count(), &run_worker);
         }
     }
     lock_buffer().outcome.unwrap_or(Ok(()))
@@ -159,7 +159,7 @@ mod tests {
         on_full_buffer: impl Fn(usize) + Sync,
         on_result: impl Fn(usize) + Sync,
     ) -> (Result<(), Canceled>, Vec<usize>) {
-        let capacity = BUFFER_CAPACITY_PER_THREAD * control.get_thread_count();
+        let capacity = BUFFER_CAPACITY_PER_THREAD * control.thread_count();
         let started_count = AtomicUsize::new(0);
         let run_task = |(): &mut (), index: usize| {
             started_count.fetch_add(1, Relaxed);

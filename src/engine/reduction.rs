@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::{
-    MAX_NUMBER, Number, iter_digits,
+    MAX_NUMBER, Number, decimal_digits,
     number::{count_digits, power_of_ten},
 };
 use crate::grid::{Digit, Rules};
@@ -44,7 +44,7 @@ impl DominatedNumber {
     }
 
     /// Returns the digits of `number` without the repeats that staying on a cell produces.
-    pub(crate) fn get_collapsed_digits(self) -> Vec<Digit> {
+    pub(crate) fn collapsed_digits(self) -> Vec<Digit> {
         collapse_repeats(self.number, self.rules)
     }
 }
@@ -96,7 +96,7 @@ fn is_every_extension_dominated(prefix: Number, rules: Rules) -> bool {
 
 /// Returns the digits of `number`. With `rules.stay`, each run of equal digits becomes one digit.
 fn collapse_repeats(number: Number, rules: Rules) -> Vec<Digit> {
-    let mut digits: Vec<_> = iter_digits(number).collect();
+    let mut digits: Vec<_> = decimal_digits(number).collect();
     if rules.stay {
         digits.dedup();
     }
@@ -147,7 +147,7 @@ fn find_min_containing_number(digits: impl Iterator<Item = Digit>) -> Number {
     digits.fold(leading_digit, |number, digit| {
         number
             .saturating_mul(10)
-            .saturating_add(digit.get_value().into())
+            .saturating_add(digit.value().into())
     })
 }
 

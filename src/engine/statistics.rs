@@ -84,12 +84,12 @@ impl AnswerDistribution {
     }
 
     /// Returns the number of solved grids.
-    pub const fn get_sample_count(&self) -> usize {
+    pub const fn sample_count(&self) -> usize {
         self.sample_count
     }
 
     /// Returns `None` for an empty sample. For an even sample count, the median is the lower one.
-    pub fn get_min_median_max(&self) -> Option<[Number; 3]> {
+    pub fn min_median_max(&self) -> Option<[Number; 3]> {
         Some([
             self.get_order_statistic(0)?,
             self.get_order_statistic((self.sample_count - 1) / 2)?,
@@ -98,7 +98,7 @@ impl AnswerDistribution {
     }
 
     /// Returns the seeds of a grid with the minimum answer and of one with the maximum.
-    pub const fn get_extreme_seeds(&self) -> Option<[u64; 2]> {
+    pub const fn extreme_seeds(&self) -> Option<[u64; 2]> {
         self.extreme_seeds
     }
 
@@ -135,7 +135,7 @@ impl AnswerDistribution {
     /// almost all would be in one bin.
     pub fn build_histogram(&self, max_bin_count: usize) -> Vec<Bin> {
         let (Some([min, _, max]), Some(inliers)) =
-            (self.get_min_median_max(), self.find_inlier_range())
+            (self.min_median_max(), self.find_inlier_range())
         else {
             return Vec::new();
         };
@@ -211,11 +211,11 @@ pub struct SizeSeries {
 
 impl SizeSeries {
     pub fn new(mut samples_by_size: Vec<SizeSample>) -> Self {
-        samples_by_size.sort_by_key(|sample| sample.size.get_cell_count());
+        samples_by_size.sort_by_key(|sample| sample.size.cell_count());
         Self { samples_by_size }
     }
 
-    pub fn get_samples(&self) -> &[SizeSample] {
+    pub fn samples(&self) -> &[SizeSample] {
         &self.samples_by_size
     }
 }
@@ -268,7 +268,7 @@ mod tests {
             for max_bin_count in 0..25 {
                 let bins = distribution.build_histogram(max_bin_count);
                 let total_count: usize = bins.iter().map(|bin| bin.count).sum();
-                assert_eq!(total_count, distribution.get_sample_count());
+                assert_eq!(total_count, distribution.sample_count());
                 assert!(bins.len() <= max_bin_count.max(4));
                 for pair in bins.windows(2) {
                     assert_eq!(pair[0].answers.end, pair[1].answers.start);

@@ -63,12 +63,12 @@ impl Digit {
     }
 
     /// Iterates from 0 to 9.
-    pub fn iter_all() -> impl DoubleEndedIterator<Item = Self> + Clone {
+    pub fn iter() -> impl DoubleEndedIterator<Item = Self> + Clone {
         (0..10).map(Self::from_last_digit)
     }
 
     /// Returns the numeric value.
-    pub const fn get_value(self) -> u8 {
+    pub const fn value(self) -> u8 {
         self.0 as u8
     }
 
@@ -79,13 +79,13 @@ impl Digit {
 
     /// Returns the ASCII character.
     pub const fn to_char(self) -> char {
-        (b'0' + self.get_value()) as char
+        (b'0' + self.value()) as char
     }
 }
 
 impl fmt::Display for Digit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.get_value().fmt(f)
+        self.value().fmt(f)
     }
 }
 
@@ -98,18 +98,18 @@ impl DigitSet {
     pub const ALL: Self = Self((1 << 10) - 1);
 
     /// Returns the bitset in which bit `n` represents digit `n`.
-    pub(crate) const fn get_bits(self) -> u16 {
+    pub(crate) const fn bits(self) -> u16 {
         self.0
     }
 
     /// Returns `true` if `digit` is in the set.
     pub const fn contains(self, digit: Digit) -> bool {
-        self.0 >> digit.get_value() & 1 == 1
+        self.0 >> digit.value() & 1 == 1
     }
 
     /// Iterates over the members in ascending order.
     pub fn iter(self) -> impl Iterator<Item = Digit> {
-        Digit::iter_all().filter(move |&digit| self.contains(digit))
+        Digit::iter().filter(move |&digit| self.contains(digit))
     }
 }
 
@@ -117,7 +117,7 @@ impl FromIterator<Digit> for DigitSet {
     fn from_iter<I: IntoIterator<Item = Digit>>(digits: I) -> Self {
         let mut bits = 0;
         for digit in digits {
-            bits |= 1 << digit.get_value();
+            bits |= 1 << digit.value();
         }
         Self(bits)
     }
@@ -160,7 +160,7 @@ impl FromStr for DigitSet {
             if last < first {
                 return Err(ParseDigitSetError);
             }
-            digits.extend(Digit::iter_all().filter(|digit| (first..=last).contains(digit)));
+            digits.extend(Digit::iter().filter(|digit| (first..=last).contains(digit)));
         }
         if digits.is_empty() {
             Err(ParseDigitSetError)
@@ -177,7 +177,7 @@ mod tests {
     #[test]
     fn full_width_digits_are_digits() {
         let digits = "０１２３４５６７８９".chars().filter_map(Digit::from_char);
-        assert!(digits.eq(Digit::iter_all()));
+        assert!(digits.eq(Digit::iter()));
         assert_eq!(Digit::from_char('：'), None);
     }
 

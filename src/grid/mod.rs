@@ -59,7 +59,7 @@ impl Grid {
         let digits: Vec<_> = digits.into_iter().map(Into::into).collect();
         assert_eq!(
             digits.len(),
-            size.get_cell_count(),
+            size.cell_count(),
             "digits.len() must equal the cell count of a {size} grid"
         );
         Self { size, digits }
@@ -67,7 +67,7 @@ impl Grid {
 
     /// Creates a grid in which every cell is empty.
     pub fn new_empty(size: Size) -> Self {
-        let digits = vec![None; size.get_cell_count()];
+        let digits = vec![None; size.cell_count()];
         Self { size, digits }
     }
 
@@ -88,7 +88,7 @@ impl Grid {
 
     /// Copies the subgrid of `size` whose top left cell is `corner`. Cells beyond the grid are empty.
     pub fn window(&self, corner: Cell, size: Size) -> Self {
-        let mut digits = vec![None; size.get_cell_count()];
+        let mut digits = vec![None; size.cell_count()];
         for (target, source) in digits
             .chunks_exact_mut(size.columns())
             .zip(self.rows().skip(corner.row))
@@ -142,7 +142,7 @@ impl Grid {
                 self.digits.splice(start..start, line.take(size.columns()));
             }
             Axis::Column => {
-                let mut digits = Vec::with_capacity(size.get_cell_count());
+                let mut digits = Vec::with_capacity(size.cell_count());
                 for (row, digit) in self.rows().zip(line) {
                     digits.extend_from_slice(&row[..index]);
                     digits.push(digit);
@@ -171,7 +171,7 @@ impl Grid {
                 .collect(),
             Axis::Column => {
                 let line = self.rows().map(|row| row[index]).collect();
-                let mut digits = Vec::with_capacity(size.get_cell_count());
+                let mut digits = Vec::with_capacity(size.cell_count());
                 for row in self.rows() {
                     digits.extend_from_slice(&row[..index]);
                     digits.extend_from_slice(&row[index + 1..]);

@@ -48,7 +48,7 @@ impl RandomGridSpec {
             count += 1;
         }
         let mut generator = Xoshiro256PlusPlus::seed_from_u64(self.seed);
-        let mut digits = vec![Digit::ZERO; self.size.get_cell_count()];
+        let mut digits = vec![Digit::ZERO; self.size.cell_count()];
         for cells in digits.chunks_mut(CELLS_PER_WORD) {
             // Only raw generator output is used, because `rand` may change its range sampling.
             // The word is a fraction in [0, 1), and each multiplication shifts out one digit.

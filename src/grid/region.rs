@@ -62,12 +62,12 @@ impl Region {
     }
 
     /// Returns the bottom right cell.
-    pub const fn get_last_cell(self) -> Cell {
+    pub const fn last_cell(self) -> Cell {
         Cell::new(self.rows().end - 1, self.columns().end - 1)
     }
 
     /// Iterates over the cells in row-major order.
-    pub fn iter_cells(self) -> impl Iterator<Item = Cell> + Clone {
+    pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
         self.rows()
             .flat_map(move |row| self.columns().map(move |column| Cell::new(row, column)))
     }

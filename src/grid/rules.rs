@@ -30,7 +30,7 @@ pub enum Rule {
 
 impl Rule {
     /// Returns the label for menus.
-    pub(crate) const fn get_name(self) -> &'static str {
+    pub(crate) const fn name(self) -> &'static str {
         match self {
             Self::King => "King moves",
             Self::Stay => "May stay",
@@ -39,7 +39,7 @@ impl Rule {
     }
 
     /// Returns a one-line description.
-    pub(crate) const fn get_description(self) -> &'static str {
+    pub(crate) const fn description(self) -> &'static str {
         match self {
             Self::King => "Diagonal cells are adjacent too",
             Self::Stay => "Standing still repeats the digit",
@@ -48,7 +48,7 @@ impl Rule {
     }
 
     /// Returns the keyword used in a rules line.
-    pub(crate) const fn get_keyword(self) -> &'static str {
+    pub(crate) const fn keyword(self) -> &'static str {
         match self {
             Self::King => "king",
             Self::Stay => "stay",
@@ -109,12 +109,12 @@ impl Rules {
     }
 
     /// Returns the smallest possible answer: 0 with `from_zero`, and otherwise 1.
-    pub const fn get_first_number(self) -> u64 {
+    pub const fn first_number(self) -> u64 {
         if self.from_zero { 0 } else { 1 }
     }
 
     /// Iterates over the moves as `(row, column)` offsets. The negation of a move is also a move.
-    pub fn iter_move_offsets(self) -> impl Iterator<Item = (isize, isize)> + Clone {
+    pub fn move_offsets(self) -> impl Iterator<Item = (isize, isize)> + Clone {
         const ALL_OFFSETS: [(isize, isize); 9] = [
             (-1, -1),
             (-1, 0),
@@ -134,8 +134,8 @@ impl Rules {
     }
 
     /// Iterates over the cells that are one move from `cell` in a grid of `size`.
-    pub fn iter_neighbors(self, size: Size, cell: Cell) -> impl Iterator<Item = Cell> {
-        self.iter_move_offsets()
+    pub fn neighbor_cells(self, size: Size, cell: Cell) -> impl Iterator<Item = Cell> {
+        self.move_offsets()
             .map(move |(down, right)| {
                 Cell::new(
                     cell.row.wrapping_add_signed(down),

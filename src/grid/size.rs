@@ -119,12 +119,12 @@ impl Size {
     }
 
     /// Returns `rows * columns`.
-    pub const fn get_cell_count(self) -> usize {
+    pub const fn cell_count(self) -> usize {
         self.rows * self.columns
     }
 
     /// Returns the bottom right cell.
-    pub const fn get_last_cell(self) -> Cell {
+    pub const fn last_cell(self) -> Cell {
         Cell::new(self.rows - 1, self.columns - 1)
     }
 
@@ -152,8 +152,8 @@ impl Size {
     }
 
     /// Iterates over the cells in row-major order.
-    pub fn iter_cells(self) -> impl Iterator<Item = Cell> + Clone {
-        Region::from_size(self).iter_cells()
+    pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
+        Region::from_size(self).cells()
     }
 }
 

@@ -22,7 +22,7 @@ pub enum Transform {
 
 impl Transform {
     /// Returns the transform that undoes this one.
-    pub const fn get_inverse(self) -> Self {
+    pub const fn inverse(self) -> Self {
         match self {
             Self::RotateRight => Self::RotateLeft,
             Self::RotateLeft => Self::RotateRight,

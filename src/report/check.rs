@@ -63,7 +63,7 @@ impl CheckReport<'_> {
             actual,
             diagnosis: mistake
                 .filter(|mistake| !matches!(mistake, Mistake::DepthLimit(..=2)))
-                .map(Mistake::get_name),
+                .map(Mistake::name),
         }
     }
 
@@ -73,7 +73,7 @@ impl CheckReport<'_> {
             return format!("Accepted: all {test_count} tests passed, up to {side}×{side}.\n");
         };
         let mut lines = vec![self.format_verdict(failure)];
-        if failure.get_side() <= MAX_PRINTED_SIDE {
+        if failure.side() <= MAX_PRINTED_SIDE {
             lines.extend(format_rows(&failure.input.grid));
         }
         let mut disputed_number = None;
@@ -113,7 +113,7 @@ impl CheckReport<'_> {
             }
             Outcome::Crash { status, .. } => ("Runtime error", format_exit_status(*status)),
         };
-        let (side, answer) = (failure.get_side(), failure.input.answer);
+        let (side, answer) = (failure.side(), failure.input.answer);
         let article = match side {
             8 | 11 | 18 | 80..=89 => "an",
             _ => "a",
@@ -152,7 +152,7 @@ fn format_rows(grid: &Grid) -> impl Iterator<Item = String> {
 /// Explains the smaller of `output` and the answer: by a walk if it is spelled, and else by its frontiers.
 fn explain_dispute(failure: &Run, output: Number, rules: Rules) -> Vec<String> {
     let (grid, answer) = (&failure.input.grid, failure.input.answer);
-    if output < rules.get_first_number() {
+    if output < rules.first_number() {
         return vec!["The solution takes 0 as the answer, but counting starts at 1.".into()];
     }
     let board = Board::new(grid, rules);

@@ -2,7 +2,7 @@
 
 use std::{cmp::Ordering, fmt};
 
-use crate::engine::{Explanation, Number, Step, iter_digits};
+use crate::engine::{Explanation, Number, Step, decimal_digits};
 use crate::grid::{Cell, Digit, Grid, get_cell_char};
 
 /// Returns "no cell", "1 cell" or "5 cells".
@@ -16,7 +16,7 @@ pub fn format_cell_count(cell_count: usize) -> String {
 
 /// Returns "a 7" or "an 8".
 pub fn format_digit_article(digit: Digit) -> String {
-    let article = if digit.get_value() == 8 { "an" } else { "a" };
+    let article = if digit.value() == 8 { "an" } else { "a" };
     format!("{article} {digit}")
 }
 
@@ -33,7 +33,7 @@ impl Explanation {
 
     /// Returns the digit of the number that follows `steps[step].prefix`, if any.
     pub(crate) fn get_next_digit(&self, step: usize) -> Option<Digit> {
-        iter_digits(self.number).nth(step + 1)
+        decimal_digits(self.number).nth(step + 1)
     }
 
     /// Returns the reason in one sentence, such as "No 1 is next to a 7."
@@ -87,7 +87,7 @@ impl Explanation {
     /// Returns a sentence that compares the number with the grid's `answer`.
     #[doc(hidden)]
     pub fn format_comparison(&self, answer: Number) -> String {
-        let first = self.rules.get_first_number();
+        let first = self.rules.first_number();
         match self.number.cmp(&answer) {
             _ if self.number < first => {
                 format!("Counting starts at 1, so 0 does not matter. The answer is {answer}.")

@@ -103,7 +103,7 @@ impl StepReport {
         Self {
             prefix: step.prefix.to_string(),
             cells: step.frontier_size,
-            next_digits: step.next_digits.iter().map(Digit::get_value).collect(),
+            next_digits: step.next_digits.iter().map(Digit::value).collect(),
         }
     }
 }
@@ -139,8 +139,10 @@ impl RecordReport {
             stay: rules.stay,
             from_zero: rules.from_zero,
             answer: record.map(|record| record.example.answer),
-            upper_bound: record
-                .map_or_else(|| compute_upper_bound(size, rules), Record::get_upper_bound),
+            upper_bound: record.map_or_else(
+                || compute_upper_bound(size, rules),
+                Record::compute_upper_bound,
+            ),
             published: published.map(|published| published.answer),
         }
     }
@@ -163,7 +165,7 @@ pub struct GridReport {
 impl GridReport {
     pub fn new(grid: &Grid, rules: Rules, seed: u64) -> Self {
         let convert_row =
-            |row: &[Option<Digit>]| row.iter().map(|cell| cell.map(Digit::get_value)).collect();
+            |row: &[Option<Digit>]| row.iter().map(|cell| cell.map(Digit::value)).collect();
         Self {
             rows: grid.size().rows(),
             columns: grid.size().columns(),
@@ -222,7 +224,7 @@ impl EditReport {
     fn new(edit: &ScoredEdit) -> Self {
         Self {
             cell: CellReport::new(edit.cell),
-            digit: edit.digit.get_value(),
+            digit: edit.digit.value(),
             answer: edit.answer,
         }
     }
@@ -255,11 +257,11 @@ impl StatsReport {
         distribution: &AnswerDistribution,
         bins: &[Bin],
     ) -> Option<Self> {
-        let [min, median, max] = distribution.get_min_median_max()?;
-        let [min_seed, max_seed] = distribution.get_extreme_seeds()?;
+        let [min, median, max] = distribution.min_median_max()?;
+        let [min_seed, max_seed] = distribution.extreme_seeds()?;
         let wrong_fractions = DEPTHS.map(|depth| (depth, distribution.get_wrong_fraction(depth)));
         Some(Self {
-            samples: distribution.get_sample_count(),
+            samples: distribution.sample_count(),
             min,
             median,
             max,

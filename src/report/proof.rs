@@ -85,7 +85,7 @@ pub fn format_tiles(explanation: &Explanation, grid: &Grid) -> String {
 fn draw_tile(cell: Cell, grid: &Grid, rules: Rules) -> [[char; 7]; 3] {
     let mut tile = [[' '; 7]; 3];
     (tile[1][1], tile[1][3]) = ('[', ']');
-    for neighbor in rules.iter_neighbors(grid.size(), cell).chain([cell]) {
+    for neighbor in rules.neighbor_cells(grid.size(), cell).chain([cell]) {
         let (row, column) = (
             neighbor.row + 1 - cell.row,
             neighbor.column + 1 - cell.column,

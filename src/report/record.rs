@@ -17,10 +17,10 @@ use crate::{
 
 impl Record {
     /// Counting takes about a millisecond and every frame of the Optimizer view needs the bound, so it is cached.
-    pub(crate) fn get_upper_bound(&self) -> UpperBound {
+    pub(crate) fn compute_upper_bound(&self) -> UpperBound {
         static BOUNDS: LazyLock<Mutex<HashMap<(Size, Rules), UpperBound>>> =
             LazyLock::new(Mutex::default);
-        let (size, rules) = (self.get_size(), self.rules);
+        let (size, rules) = (self.size(), self.rules);
         let mut bounds = BOUNDS.lock().unwrap_or_else(PoisonError::into_inner);
         *bounds
             .entry((size, rules))
@@ -29,8 +29,8 @@ impl Record {
 
     /// Returns "Record for 4×4: 33, proved". An upper bound is added only if it is informative.
     pub(crate) fn format_summary(&self) -> String {
-        let (size, answer) = (self.get_size(), self.example.answer);
-        let status = match self.get_upper_bound().to_number() {
+        let (size, answer) = (self.size(), self.example.answer);
+        let status = match self.compute_upper_bound().to_number() {
             _ if self.is_proved => ", proved".into(),
             Some(bound) if bound <= 2 * answer => format!("; at most {bound} is possible"),
             _ => String::new(),
@@ -47,7 +47,7 @@ impl Record {
         let stay = if self.rules.stay { ", may stay" } else { "" };
         format!(
             "{:<5}  {:<22}  {:>7}  {}",
-            self.get_size().to_string(),
+            self.size().to_string(),
             format!("{moves}{stay}"),
             self.example.answer,
             if self.is_proved {
@@ -98,10 +98,10 @@ pub fn format_record_table(records: &[&Record]) -> String {
             let bound = if record.is_proved {
                 "proved optimal".into()
             } else {
-                record.get_upper_bound().to_string()
+                record.compute_upper_bound().to_string()
             };
             lines.push(format_row([
-                &record.get_size().to_string(),
+                &record.size().to_string(),
                 &record.example.answer.to_string(),
                 &bound,
                 &record

@@ -2,18 +2,18 @@
 
 use std::fmt;
 
-use crate::engine::{DominatedNumber, iter_digits};
+use crate::engine::{DominatedNumber, decimal_digits};
 
 impl fmt::Display for DominatedNumber {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { number, by, .. } = *self;
-        let collapsed_digits = self.get_collapsed_digits();
-        let uses_stay = collapsed_digits.len() < iter_digits(number).len();
-        let method = if iter_digits(number).eq(iter_digits(by).rev()) {
+        let collapsed_digits = self.collapsed_digits();
+        let uses_stay = collapsed_digits.len() < decimal_digits(number).len();
+        let method = if decimal_digits(number).eq(decimal_digits(by).rev()) {
             "be read backward"
         } else if !uses_stay {
             "step back"
-        } else if iter_digits(by).eq(collapsed_digits) {
+        } else if decimal_digits(by).eq(collapsed_digits) {
             "stand still"
         } else {
             "step back and stand still"

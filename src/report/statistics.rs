@@ -28,8 +28,8 @@ impl SizeSeries {
     pub(crate) fn format_summary(&self) -> Option<String> {
         let get_failure_rate =
             |sample: &SizeSample| sample.distribution.get_wrong_fraction(PUBLISHED_DEPTH);
-        let samples = self.get_samples().iter();
-        let mut samples = samples.filter(|sample| sample.distribution.get_sample_count() > 0);
+        let samples = self.samples().iter();
+        let mut samples = samples.filter(|sample| sample.distribution.sample_count() > 0);
         let passing = samples
             .clone()
             .take_while(|sample| get_failure_rate(sample) == 0.0);
@@ -37,14 +37,14 @@ impl SizeSeries {
             |sample: &&SizeSample| Ok(sample.size) == Size::new(CONTEST_SIDE, CONTEST_SIDE);
         let cited = passing.clone().find(is_contest_size).or(passing.last());
         let success = cited.and_then(|SizeSample { size, distribution }| {
-            let ([_, _, max], count) = (distribution.get_min_median_max()?, distribution.get_sample_count());
+            let ([_, _, max], count) = (distribution.min_median_max()?, distribution.sample_count());
             Some(format!("Five digits were enough for all {count} grids of {size}: the largest answer was {max}."))
         });
         let failure = samples
             .find(|sample| get_failure_rate(sample) > 0.0)
             .map(|sample| {
                 let percent = format_percent(get_failure_rate(sample));
-                let count = sample.distribution.get_sample_count();
+                let count = sample.distribution.sample_count();
                 format!(
                     "A five-digit search failed on {percent} of {count} grids of {}.",
                     sample.size

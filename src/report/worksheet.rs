@@ -43,7 +43,7 @@ impl Worksheet<'_> {
         match self.number {
             None => format!(
                 "Counting from {}, what is the smallest number that the robot cannot spell?",
-                self.rules.get_first_number()
+                self.rules.first_number()
             ),
             Some(number) if self.asks_for_walk => {
                 format!("Can the robot spell {number}? Draw a walk, or show that there is none.")

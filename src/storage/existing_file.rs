@@ -49,7 +49,7 @@ impl ExistingFile {
     }
 
     /// Returns `None` for a file that is absent or too large.
-    pub const fn get_contents(&self) -> Option<&Contents> {
+    pub const fn contents(&self) -> Option<&Contents> {
         match self {
             Self::Loaded(contents) => Some(contents),
             Self::Absent | Self::TooLarge => None,
@@ -98,7 +98,7 @@ impl LockedFile {
     }
 
     /// What the file held once the lock was acquired.
-    pub const fn get_existing(&self) -> &ExistingFile {
+    pub const fn existing(&self) -> &ExistingFile {
         &self.existing
     }
 
@@ -111,7 +111,7 @@ impl LockedFile {
             );
         }
         let result = replace_contents(contents.as_bytes(), &self.path, self.lock.as_file());
-        let is_empty = self.existing.get_contents().is_some_and(Contents::is_empty);
+        let is_empty = self.existing.contents().is_some_and(Contents::is_empty);
         if result.is_err() && self.is_new && is_empty {
             let _ = fs::remove_file(canonicalize_path(&self.path));
         }

@@ -91,7 +91,7 @@ impl PendingWrite {
         let is_own_file = source.is_some_and(|file| file.canonical_path == canonicalize_path(path));
         let size_hint = source.and_then(|file| file.size_hint);
         let last_seen = source.and_then(|file| file.contents.as_deref());
-        let on_disk = existing.get_contents();
+        let on_disk = existing.contents();
 
         if let Some(contents) = on_disk {
             let grid_count = count_grids(contents, size_hint, grid.size(), is_own_file);
@@ -157,7 +157,7 @@ impl PendingWrite {
     /// would otherwise count as saved while no file holds it.
     pub fn prepare_export(path: &Path, contents: Contents) -> Result<Self> {
         let existing = ExistingFile::read(path).with_context(|| format_failure(path))?;
-        if let Some(on_disk) = existing.get_contents() {
+        if let Some(on_disk) = existing.contents() {
             // The coordinates in an SVG picture could parse as a grid.
             let is_markup = on_disk.as_bytes().starts_with(b"<");
             ensure!(
@@ -217,7 +217,7 @@ impl PendingWrite {
     fn lock_and_write(&self) -> Result<Option<PathBuf>> {
         let file = LockedFile::lock_and_read(&self.path)?;
         // The file may have changed while the question was on screen.
-        let kind = if *file.get_existing() == self.existing {
+        let kind = if *file.existing() == self.existing {
             self.kind
         } else {
             WriteKind::Replacement

@@ -50,7 +50,7 @@ impl RecoveryStore {
     }
 
     /// The directory that was passed to [`Self::new`].
-    pub fn get_directory(&self) -> &Path {
+    pub fn directory(&self) -> &Path {
         &self.directory
     }
 

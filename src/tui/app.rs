@@ -70,7 +70,7 @@ impl App {
     /// Opens the document of `load_result`, and starts to solve it.
     pub fn new(load_result: LoadResult, config: AppConfig) -> Self {
         let workspace = Workspace::new(load_result.document);
-        let tutor = Tutor::new(config.recovery_store.get_directory().into());
+        let tutor = Tutor::new(config.recovery_store.directory().into());
         let files = FileController::new(config.recovery_store, config.rule_flags);
         let mut messages = load_result.warnings;
         if files.has_recoverable_files() {
@@ -80,7 +80,7 @@ impl App {
             ));
         }
         let mut app = Self {
-            viewport: Viewport::new(workspace.get_size()),
+            viewport: Viewport::new(workspace.size()),
             analysis: Analysis::new(&workspace),
             workspace,
             layout: ScreenLayout::default(),
@@ -162,14 +162,14 @@ impl App {
     }
 
     /// Returns the start time of the newest task that the next frame should wait for.
-    pub fn get_newest_foreground_start(&self) -> Option<Instant> {
-        self.spawner.get_newest_foreground_start()
+    pub fn newest_foreground_start(&self) -> Option<Instant> {
+        self.spawner.newest_foreground_start()
     }
 
     /// Returns `true` if no running task is about to change the screen or the recovery files.
     /// The optimizer and low-priority counts are not included.
     pub fn is_idle(&self) -> bool {
-        self.get_newest_foreground_start().is_none()
+        self.newest_foreground_start().is_none()
             && !self.files.is_checkpointing()
             && !self.analysis.is_sensitivity_loading()
     }
@@ -177,10 +177,10 @@ impl App {
     /// Returns when [`Self::poll_tasks`] is next due. `None` lets an idle explorer sleep.
     pub fn get_next_deadline(&self, now: Instant) -> Option<Instant> {
         let deadlines = [
-            self.get_newest_foreground_start()
+            self.newest_foreground_start()
                 .map(|_| now + PROGRESS_INTERVAL),
-            self.candidate.playback.get_deadline(),
-            self.files.get_deadline(),
+            self.candidate.playback.deadline(),
+            self.files.deadline(),
             self.typeahead.get_deadline(now),
         ];
         deadlines.into_iter().flatten().min()
@@ -205,12 +205,12 @@ impl App {
         self.files.flush_recovery_files(&self.workspace)
     }
 
-    pub(super) fn get_view_context(&self) -> ViewContext<'_> {
+    pub(super) fn view_context(&self) -> ViewContext<'_> {
         ViewContext {
             workspace: &self.workspace,
-            cursor: self.viewport.get_cursor(),
+            cursor: self.viewport.cursor(),
             area: self.layout.view,
-            grid_scale: Zoom::find_largest_fitting(self.workspace.get_size(), self.layout.grid)
+            grid_scale: Zoom::find_largest_fitting(self.workspace.size(), self.layout.grid)
                 .stride
                 .height,
             analysis: &self.analysis,
@@ -225,14 +225,14 @@ impl App {
         use_views: impl FnOnce(&mut ViewRegistry, ViewContext<'_>, &Self) -> T,
     ) -> T {
         let mut views = mem::take(&mut self.views);
-        let result = use_views(&mut views, self.get_view_context(), self);
+        let result = use_views(&mut views, self.view_context(), self);
         self.views = views;
         result
     }
 
     /// Updates each component from its own tasks and from the components before it.
     pub(super) fn update_components(&mut self) {
-        let cursor = self.viewport.get_cursor();
+        let cursor = self.viewport.cursor();
         let user_workspace = self.tutor.get_user_workspace(&mut self.workspace);
         let effects = self.files.poll_tasks(user_workspace, cursor, &self.spawner);
         self.run_effects(effects);
@@ -242,7 +242,7 @@ impl App {
             self.candidate.playback.stop_timer();
         }
 
-        let cursor = self.viewport.get_cursor();
+        let cursor = self.viewport.cursor();
         self.optimizer
             .poll_task(&mut self.workspace, cursor, &self.spawner);
         let user_workspace = self.tutor.get_user_workspace(&mut self.workspace);
@@ -254,7 +254,7 @@ impl App {
 
         self.analysis
             .update_for_grid(&self.workspace, &self.spawner);
-        let now = self.spawner.get_time();
+        let now = self.spawner.now();
         let effect = self
             .candidate
             .update_state(&self.workspace, &self.analysis, now);
@@ -264,7 +264,7 @@ impl App {
         let explanation_key = self.candidate.get_explanation_key(&self.analysis);
         self.analysis.update_for_candidate(
             explanation_key,
-            self.viewport.get_visible_region(),
+            self.viewport.visible_region(),
             &self.spawner,
         );
         self.reveal_candidate();
@@ -285,7 +285,7 @@ impl App {
     }
 
     fn update_layout(&mut self, screen: Rect) {
-        let size = self.workspace.get_size();
+        let size = self.workspace.size();
         let session = self.tutor.session.as_ref();
         let lesson_height = session.map(|session| tutor::measure_lesson_height(session, screen));
         self.layout = ScreenLayout::new(screen, size, lesson_height);

@@ -12,7 +12,7 @@ use super::{
     svg, views,
 };
 use crate::{
-    engine::{iter_digits, parse_number},
+    engine::{decimal_digits, parse_number},
     grid::Cell,
 };
 
@@ -50,7 +50,7 @@ impl App {
             }
             Effect::ResetViewport { shows_collection } => {
                 self.viewport
-                    .move_to_change(self.workspace.get_size(), Cell::default());
+                    .move_to_change(self.workspace.size(), Cell::default());
                 self.views.select_initial_view(shows_collection);
             }
             Effect::Terminal(command) => {
@@ -68,10 +68,10 @@ impl App {
 
     /// On `Err`, the state of the component is unchanged.
     fn dispatch_action(&mut self, action: Action) -> Result<Option<Effect>> {
-        if let Some(reason) = self.get_lesson_refusal(&action) {
+        if let Some(reason) = self.find_lesson_restriction(&action) {
             return Ok(Some(Effect::ShowMessage(reason.into())));
         }
-        let now = self.spawner.get_time();
+        let now = self.spawner.now();
         if action == Action::Candidate(CandidateCommand::TogglePlayback)
             && self.typing.accepts_space(now)
         {
@@ -88,7 +88,7 @@ impl App {
         ) {
             self.candidate.end_entry();
         }
-        let (document, selection) = (self.workspace.get_document(), self.viewport.get_selection());
+        let (document, selection) = (self.workspace.document(), self.viewport.selection());
         match action {
             Action::Edit(command) => {
                 let mut editor = Editor {
@@ -138,7 +138,7 @@ impl App {
             Action::CycleView(direction) => self.views.cycle_view(direction),
             Action::SelectEntry(entry) => {
                 self.workspace
-                    .select_collection_entry(&entry, self.viewport.get_cursor());
+                    .select_collection_entry(&entry, self.viewport.cursor());
             }
             Action::SaveScreenshot(path) => {
                 let (buffer, _) = self.render_off_screen();
@@ -152,9 +152,9 @@ impl App {
                 self.apply_effects(effects)?;
             }
             Action::PasteCopied => return self.dispatch_action(self.clipboard.paste_cells()?),
-            Action::PasteText(text) if self.candidate.get_entry_text().is_some() => {
+            Action::PasteText(text) if self.candidate.entry_text().is_some() => {
                 let number = parse_number(text.trim())?;
-                let digits = iter_digits(number).map(CandidateCommand::AppendDigit);
+                let digits = decimal_digits(number).map(CandidateCommand::AppendDigit);
                 self.apply_effects(
                     digits.map(|command| Effect::Dispatch(Action::Candidate(command))),
                 )?;
@@ -178,7 +178,7 @@ impl App {
         }
         let effect = self.candidate.handle_command(
             command,
-            self.viewport.get_cursor(),
+            self.viewport.cursor(),
             &self.analysis,
             &self.spawner,
         );
@@ -198,7 +198,7 @@ impl App {
         if command == FileCommand::SaveAndQuit {
             self.optimizer.stop_run();
         }
-        let cursor = self.viewport.get_cursor();
+        let cursor = self.viewport.cursor();
         let effects =
             self.files
                 .handle_command(command, &mut self.workspace, cursor, &self.spawner)?;
@@ -219,7 +219,7 @@ impl App {
 
     fn toggle_optimizer(&mut self) -> Result<()> {
         if !self.optimizer.stop_run() {
-            let (selection, seed) = (self.viewport.get_selection(), self.seeds.draw_seed());
+            let (selection, seed) = (self.viewport.selection(), self.seeds.draw_seed());
             self.optimizer
                 .start_run(&self.workspace, selection, seed, &self.spawner)?;
             self.views.select_view(views::OPTIMIZER_VIEW);

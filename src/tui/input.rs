@@ -31,16 +31,13 @@ enum MappedInput<'a> {
 
 impl App {
     /// Returns the keymap scopes that apply now, the most specific first.
-    pub(super) fn get_scopes(&self) -> Vec<Scope> {
+    pub(super) fn scopes(&self) -> Vec<Scope> {
         if let Some(dialog) = &self.dialog {
-            return [dialog.get_scopes(), vec![Scope::Always]].concat();
+            return [dialog.scopes(), vec![Scope::Always]].concat();
         }
         let session = self.tutor.session.as_ref();
         let conditions = [
-            (
-                Scope::NumberEntry,
-                self.candidate.get_entry_text().is_some(),
-            ),
+            (Scope::NumberEntry, self.candidate.entry_text().is_some()),
             (Scope::Robot, self.candidate.is_driving()),
             (
                 Scope::Marking,
@@ -64,9 +61,9 @@ impl App {
             MappedInput::UnboundKey(_) | MappedInput::Text(_) | MappedInput::Ignored => None,
         };
         let is_dialog_busy = self.dialog.as_ref().is_some_and(Dialog::is_busy);
-        let now = self.spawner.get_time();
+        let now = self.spawner.now();
         match action {
-            Some(action) if self.get_lesson_refusal(&action).is_some() => InputState::Ready,
+            Some(action) if self.find_lesson_restriction(&action).is_some() => InputState::Ready,
             Some(Action::Dialog(DialogCommand::Cancel)) if is_dialog_busy => InputState::Ready,
             Some(Action::File(_) | Action::Dialog(DialogCommand::Confirm))
                 if self.files.is_saving() =>
@@ -78,9 +75,7 @@ impl App {
             {
                 InputState::Blocked
             }
-            Some(Action::View(_))
-                if self.views.get_active().is_loading(self.get_view_context()) =>
-            {
+            Some(Action::View(_)) if self.views.active().is_loading(self.view_context()) => {
                 InputState::Blocked
             }
             _ if self.files.may_change_focus() || is_dialog_busy => InputState::Deferred,
@@ -93,15 +88,15 @@ impl App {
         if !matches!(input, MappedInput::Ignored) {
             self.status_message = None;
             // A change whose answer is pending has not been reported yet.
-            if self.analysis.get_answer().is_some() {
-                self.acknowledged_generation = Some(self.workspace.get_generation());
+            if self.analysis.answer().is_some() {
+                self.acknowledged_generation = Some(self.workspace.generation());
             }
         }
         match input {
             MappedInput::Action(action) => self.run_effect(Effect::Dispatch(action)),
             MappedInput::UnboundKey(key) => {
                 if !self.send_key_to_dialog(key) {
-                    let message = keymap::format_unbound_message(key.into(), &self.get_scopes());
+                    let message = keymap::format_unbound_message(key.into(), &self.scopes());
                     self.run_effect(Effect::ShowMessage(message));
                 }
             }
@@ -167,7 +162,7 @@ impl App {
         {
             return Some(Action::Dialog(DialogCommand::ConfirmRow(index)));
         }
-        keymap::find_action(key.into(), &self.get_scopes())
+        keymap::find_action(key.into(), &self.scopes())
     }
 
     fn find_mouse_action(&self, mouse: MouseEvent) -> Option<Action> {
@@ -210,7 +205,7 @@ impl App {
     }
 
     fn get_cell_click_action(&self, cell: Cell) -> Action {
-        let scopes = self.get_scopes();
+        let scopes = self.scopes();
         if scopes.contains(&Scope::Robot) {
             Action::Candidate(CandidateCommand::Robot(RobotCommand::StepTo(cell)))
         } else if scopes.contains(&Scope::Marking) {

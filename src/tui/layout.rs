@@ -84,7 +84,7 @@ impl ScreenLayout {
     }
 
     /// Returns the area for dialogs, which leaves the answer and the footer visible if it can.
-    pub(super) fn get_dialog_area(&self) -> Rect {
+    pub(super) fn dialog_area(&self) -> Rect {
         let area = self
             .grid
             .union(self.view)

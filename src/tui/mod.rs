@@ -31,7 +31,7 @@ mod workspace;
 pub use action::{StatusMessage, TerminalCommand};
 pub use app::{App, AppConfig, FRAME_DEADLINE};
 pub use files::LoadResult;
-pub use keymap::{Key, Scope, iter_bindings};
+pub use keymap::{Key, Scope, scope_bindings};
 pub use tasks::TaskSpawner;
 pub use widgets::Theme;
 pub use workspace::Origin;

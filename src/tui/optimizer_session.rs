@@ -44,16 +44,16 @@ impl ProgressHistory {
         }
     }
 
-    pub fn get_initial_answer(&self) -> Number {
+    pub fn initial_answer(&self) -> Number {
         self.improvements[0].best_answer
     }
 
-    pub fn get_latest_sample(&self) -> ProgressSample {
+    pub fn latest_sample(&self) -> ProgressSample {
         self.latest_sample
     }
 
     fn add_sample(&mut self, sample: ProgressSample) {
-        if sample.best_answer > self.get_latest_sample().best_answer {
+        if sample.best_answer > self.latest_sample().best_answer {
             if self.improvements.len() == MAX_IMPROVEMENT_SAMPLES {
                 self.improvements = self.improvements.iter().copied().step_by(2).collect();
             }
@@ -88,13 +88,13 @@ impl OptimizerSession {
     }
 
     /// Returns `None` until the run has sent its first update.
-    pub const fn get_history(&self) -> Option<&ProgressHistory> {
+    pub const fn history(&self) -> Option<&ProgressHistory> {
         self.history.as_ref()
     }
 
     /// Returns `true` if something other than the run has changed `workspace`.
     pub(super) fn is_outdated(&self, workspace: &Workspace) -> bool {
-        self.generation != Some(workspace.get_generation())
+        self.generation != Some(workspace.generation())
     }
 
     /// Starts to optimize the cells of `selection`, or all cells.
@@ -105,21 +105,21 @@ impl OptimizerSession {
         seed: u64,
         spawner: &TaskSpawner,
     ) -> Result<()> {
-        let (grid, rules) = (workspace.get_grid(), workspace.get_rules());
+        let (grid, rules) = (workspace.grid(), workspace.rules());
         let region = selection.unwrap_or(Region::from_size(grid.size()));
         ensure!(
-            region.iter_cells().any(|cell| grid[cell].is_some()),
+            region.cells().any(|cell| grid[cell].is_some()),
             "the optimizer leaves empty cells empty, so fill some first"
         );
         optimize::admit(grid.size(), rules)?;
         let grid = grid.clone();
         self.history = None;
-        self.document_id = Some(workspace.get_document().id);
-        self.generation = Some(workspace.get_generation());
+        self.document_id = Some(workspace.document().id);
+        self.generation = Some(workspace.generation());
         self.task = Some(spawner.spawn_task(Scheduling::Background, move |task| {
             let optimizer =
                 Optimizer::new_in_region(region, grid, rules).expect("the size was validated");
-            let initial_answer = optimizer.get_status().best.answer;
+            let initial_answer = optimizer.status().best.answer;
             let create_update = |status| OptimizerUpdate {
                 initial_answer,
                 status,
@@ -127,7 +127,7 @@ impl OptimizerSession {
             optimizer.run_with_progress(Limits::default(), seed, &task.control, |status| {
                 task.publish_partial(create_update(status));
             });
-            Ok(create_update(optimizer.get_status()))
+            Ok(create_update(optimizer.status()))
         }));
         Ok(())
     }
@@ -148,9 +148,7 @@ impl OptimizerSession {
             self.stop_run();
         }
         let Some(task) = &self.task else { return };
-        let elapsed = spawner
-            .get_time()
-            .saturating_duration_since(task.start_time);
+        let elapsed = spawner.now().saturating_duration_since(task.start_time);
         let Some(OptimizerUpdate {
             initial_answer,
             status,
@@ -172,7 +170,7 @@ impl OptimizerSession {
                 ..sample
             })
         });
-        let previous_answer = history.get_latest_sample().best_answer;
+        let previous_answer = history.latest_sample().best_answer;
         if sample.best_answer > previous_answer {
             if previous_answer == initial_answer {
                 workspace.apply_optimizer_result(status.best.grid, cursor);
@@ -181,7 +179,7 @@ impl OptimizerSession {
             }
         }
         history.add_sample(sample);
-        self.generation = Some(workspace.get_generation());
+        self.generation = Some(workspace.generation());
     }
 }
 
@@ -203,8 +201,8 @@ mod tests {
             history.add_sample(create_sample(second));
             assert!(history.improvements.len() <= MAX_IMPROVEMENT_SAMPLES);
         }
-        assert_eq!(history.get_initial_answer(), 17);
-        assert_eq!(history.get_latest_sample().best_answer, 10_017);
+        assert_eq!(history.initial_answer(), 17);
+        assert_eq!(history.latest_sample().best_answer, 10_017);
         assert_eq!(history.improvements.last().unwrap().best_answer, 10_017);
     }
 }

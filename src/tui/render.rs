@@ -34,38 +34,31 @@ impl App {
     }
 
     /// Returns the meaning that the active view gives to each cell.
-    pub fn get_highlights(&self) -> editor::CellHighlights<'_> {
-        self.views
-            .get_active()
-            .get_highlights(self.get_view_context())
+    pub fn build_highlights(&self) -> editor::CellHighlights<'_> {
+        self.views.active().get_highlights(self.view_context())
     }
 
     fn render_panels(&self, canvas: &mut Canvas<'_>) {
         let (layout, theme) = (self.layout, canvas.theme);
-        let document = self.workspace.get_document();
+        let document = self.workspace.document();
         let session = self.tutor.session.as_ref();
         if let Some(session) = session {
             header::render_lesson_header(
                 canvas,
                 layout.header,
                 &session.format_title(),
-                &document.get_puzzle(),
+                &document.puzzle(),
             );
             tutor::render_lesson_text(canvas, layout.statement, session);
             tutor::render_feedback(canvas, layout.feedback, session);
         } else {
-            header::render_header(
-                canvas,
-                layout.header,
-                document,
-                self.files.get_activity_label(),
-            );
+            header::render_header(canvas, layout.header, document, self.files.activity_label());
             header::render_puzzle_statement(canvas, layout.statement, document.rules);
         }
         answer::render_live_answer(canvas, layout.answer, &self.analysis, &self.candidate);
 
-        let mut highlights = self.get_highlights();
-        highlights.changed_cell = self.workspace.get_cell_change().map(|change| change.cell);
+        let mut highlights = self.build_highlights();
+        highlights.changed_cell = self.workspace.cell_change().map(|change| change.cell);
         if let Some(session) = session {
             session.extend_highlights(&mut highlights);
         }
@@ -78,13 +71,13 @@ impl App {
         );
         if layout.view.height >= MIN_PANEL_HEIGHT {
             self.views
-                .get_active()
-                .render_panel(canvas, self.get_view_context());
+                .active()
+                .render_panel(canvas, self.view_context());
             tabs::render_tabs(
                 canvas,
                 layout.view,
                 &self.views.list_available_ids(),
-                self.views.get_active_id(),
+                self.views.active_id(),
             );
         }
         candidate::render_strip(canvas, layout.candidates, &self.candidate, &self.analysis);
@@ -98,7 +91,7 @@ impl App {
         let status_area = layout.status.inner(Margin::new(1, 0));
         let status_lines = self.build_status_lines(legend, status_area.width, theme);
         footer::render_status_lines(canvas, footer_area, &status_lines);
-        if let Some(text) = self.candidate.get_entry_text() {
+        if let Some(text) = self.candidate.entry_text() {
             let caret_area =
                 get_sub_area(status_area, (NUMBER_PROMPT.len() + text.len(), 0), (1, 1));
             canvas.caret = (!caret_area.is_empty()).then_some(caret_area.as_position());
@@ -106,10 +99,10 @@ impl App {
         if let Some(dialog) = &self.dialog {
             dialogs::render_dialog(
                 canvas,
-                layout.get_dialog_area(),
+                layout.dialog_area(),
                 dialog,
                 document.rules,
-                &self.get_scopes(),
+                &self.scopes(),
             );
             // A message may be about the dialog, so it is not dimmed.
             if self.status_message.is_some() {

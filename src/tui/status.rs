@@ -30,8 +30,8 @@ impl App {
         let message = self.status_message.as_ref();
         let mut lines =
             message.map_or_default(|message| footer::wrap_status_message(message, width, theme));
-        let is_fresh = self.acknowledged_generation != Some(self.workspace.get_generation());
-        let change = is_fresh
+        let is_unreported = self.acknowledged_generation != Some(self.workspace.generation());
+        let change = is_unreported
             .then(|| {
                 self.build_change_line(theme)
                     .or_else(|| self.build_random_line(width, theme))
@@ -60,11 +60,11 @@ impl App {
     fn build_record_span(&self, theme: &Theme) -> Option<Span<'static>> {
         let answer = self
             .analysis
-            .get_answer()
+            .answer()
             .filter(|_| !self.candidate.hides_answer)?;
         let comparison = self
             .workspace
-            .get_document()
+            .document()
             .find_record()?
             .format_comparison(answer)?;
         Some(Span::styled(
@@ -80,7 +80,7 @@ impl App {
                 .map(|hint| start.clone() + Span::styled(format!("   {hint}"), theme.faint));
             find_first_fitting(variants, width).unwrap_or(start)
         };
-        Some(if let Some(text) = self.candidate.get_entry_text() {
+        Some(if let Some(text) = self.candidate.entry_text() {
             let prompt = Line::from_iter([
                 Span::styled(NUMBER_PROMPT, theme.strong),
                 Span::styled(format!("{text} "), theme.key),
@@ -93,7 +93,7 @@ impl App {
                     "Enter: keep",
                 ],
             )
-        } else if let Some(region) = self.viewport.get_selection() {
+        } else if let Some(region) = self.viewport.selection() {
             let label = Span::styled(format!("{} selected.", region.size), theme.strong).into();
             with_hints(
                 label,
@@ -105,7 +105,7 @@ impl App {
         } else if let Some(activity) = self.candidate.format_activity() {
             Span::styled(activity, theme.activity).into()
         } else if self.candidate.is_driving() {
-            let (label, hints) = match self.candidate.get_pinned_number() {
+            let (label, hints) = match self.candidate.pinned_number() {
                 Some(number) if !self.candidate.get_walk(&self.analysis).is_empty() => (
                     format!("Robot: {number}"),
                     [
@@ -149,9 +149,9 @@ impl App {
 
     /// Lists the answers of the last random grids. One that lacks a digit gets the advice to enlarge it.
     fn build_random_line(&self, width: u16, theme: &Theme) -> Option<Line<'static>> {
-        let (latest, earlier) = self.analysis.tracker.get_random_answers().split_last()?;
-        let explanation = &self.analysis.get_explanation()?.explanation;
-        let drawn_digits = self.workspace.get_document().get_random_digits();
+        let (latest, earlier) = self.analysis.tracker.random_answers().split_last()?;
+        let explanation = &self.analysis.explanation()?.explanation;
+        let drawn_digits = self.workspace.document().random_digits();
         let lacking_digit = drawn_digits
             .iter()
             .find(|digit| explanation.digit_counts[digit.index()] == 0);
@@ -174,8 +174,8 @@ impl App {
 
     /// Says what the last step did to a cell and to the answer.
     fn build_change_line(&self, theme: &Theme) -> Option<Line<'static>> {
-        let answer = self.analysis.get_answer()?;
-        let cell_change = self.workspace.get_cell_change();
+        let answer = self.analysis.answer()?;
+        let cell_change = self.workspace.cell_change();
         let mut line = Line::default();
         if let Some(CellChange { old, new, .. }) = cell_change {
             let text = match (old, new) {
@@ -185,7 +185,7 @@ impl App {
             };
             line.extend([Span::styled(text, theme.activity), " ".into()]);
         }
-        match self.analysis.tracker.get_change() {
+        match self.analysis.tracker.change() {
             Some(change) => {
                 let style = if answer > change.old_answer {
                     theme.spelled.bold()

@@ -75,7 +75,7 @@ impl TaskSpawner {
         }
     }
 
-    pub(super) const fn get_time(&self) -> Instant {
+    pub(super) const fn now(&self) -> Instant {
         self.now
     }
 
@@ -86,7 +86,7 @@ impl TaskSpawner {
     }
 
     /// Returns the start time of the newest foreground task that is still running.
-    pub(super) fn get_newest_foreground_start(&self) -> Option<Instant> {
+    pub(super) fn newest_foreground_start(&self) -> Option<Instant> {
         let start_times = self.foreground_start_times.borrow();
         let running = start_times.iter().filter_map(Weak::upgrade);
         running.map(|start_time| *start_time).max()
@@ -241,8 +241,8 @@ impl<T> TaskHandle<T> {
         self.poll_result()
     }
 
-    pub fn get_progress(&self) -> u64 {
-        self.control.get_progress()
+    pub fn progress(&self) -> u64 {
+        self.control.progress()
     }
 }
 
@@ -301,12 +301,12 @@ impl<K: PartialEq, T> AsyncMemo<K, T> {
     }
 
     /// Returns the final value.
-    pub fn get_value(&self) -> Option<&T> {
+    pub fn value(&self) -> Option<&T> {
         self.value.as_ref().filter(|_| !self.is_loading())
     }
 
     /// Returns the final value, or else the newest partial one.
-    pub const fn get_latest_value(&self) -> Option<&T> {
+    pub const fn latest_value(&self) -> Option<&T> {
         self.value.as_ref()
     }
 
@@ -318,7 +318,7 @@ impl<K: PartialEq, T> AsyncMemo<K, T> {
         self.task.is_some()
     }
 
-    pub const fn get_running_task(&self) -> Option<&TaskHandle<T>> {
+    pub const fn running_task(&self) -> Option<&TaskHandle<T>> {
         self.task.as_ref()
     }
 }

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 use crate::{
-    engine::{Board, MAX_NUMBER, Number, iter_digits},
+    engine::{Board, MAX_NUMBER, Number, decimal_digits},
     grid::{Cell, Digit},
     report::{format_cell_count, format_digit_article},
     storage::Puzzle,
@@ -115,7 +115,7 @@ impl Goal {
 
 fn check_walk(number: Number, attempt: &Attempt<'_>) -> Verdict {
     let Puzzle { grid, rules } = attempt.puzzle;
-    let expected: Vec<_> = iter_digits(number).map(Some).collect();
+    let expected: Vec<_> = decimal_digits(number).map(Some).collect();
     let actual: Vec<_> = attempt.walk.iter().map(|&cell| grid[cell]).collect();
     let spelled: String = actual.iter().flatten().map(Digit::to_string).collect();
     if !expected.starts_with(&actual) {
@@ -130,7 +130,7 @@ fn check_walk(number: Number, attempt: &Attempt<'_>) -> Verdict {
     let Some(&position) = attempt.walk.last() else {
         return Verdict::Incomplete(String::new());
     };
-    let mut neighbors = rules.iter_neighbors(grid.size(), position);
+    let mut neighbors = rules.neighbor_cells(grid.size(), position);
     if neighbors.any(|cell| grid[cell] == Some(next_digit)) {
         Verdict::Incomplete(format!("{spelled} so far. The next digit is {next_digit}."))
     } else {
@@ -208,9 +208,9 @@ impl NumberConditions {
 
 /// Returns the first two consecutive digits of `number` that no walk spells.
 fn find_missing_pair(number: Number, board: &Board) -> Option<String> {
-    let digits: Vec<_> = iter_digits(number).collect();
+    let digits: Vec<_> = decimal_digits(number).collect();
     let &[first, second] = digits.array_windows().find(|&&[first, second]| {
-        let explanation = board.explain(first.get_value().into());
+        let explanation = board.explain(first.value().into());
         !explanation.steps[0].next_digits.contains(second)
     })?;
     Some(format!("{first}{second}"))

@@ -10,7 +10,7 @@ use toml::Spanned;
 
 pub use self::goal::{Attempt, Goal, Verdict};
 use crate::{
-    catalog::iter_examples,
+    catalog::all_examples,
     engine::{Board, MAX_NUMBER, Number},
     escape::escape_control_characters,
     grid::text,
@@ -164,7 +164,7 @@ impl TutorialParser<'_> {
 }
 
 fn find_example(name: &str) -> Result<Puzzle> {
-    let Some(example) = iter_examples().find(|example| example.name == name) else {
+    let Some(example) = all_examples().find(|example| example.name == name) else {
         bail!(
             "no example is named `{}`; try `sample` or `deep-50`",
             escape_control_characters(name)
@@ -186,7 +186,7 @@ fn parse_puzzle(grid_text: &str) -> Result<Puzzle> {
     };
     let size = parsed.grid.size();
     ensure!(
-        size.get_cell_count() <= MAX_GRID_CELLS,
+        size.cell_count() <= MAX_GRID_CELLS,
         "{size} is more than the {MAX_GRID_CELLS} cells that a lesson allows"
     );
     Ok(Puzzle {

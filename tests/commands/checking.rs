@@ -292,7 +292,7 @@ fn find_timeout_side(is_slow: fn(usize, usize) -> bool) -> Option<usize> {
         &Control::new(NonZeroUsize::new(4)),
         &Mutex::default(),
     );
-    result.unwrap().failure.map(|run| run.get_side())
+    result.unwrap().failure.map(|run| run.side())
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::{
 use crate::support::{program::run_program, reference_solver};
 use digitwalk::{
     engine::{
-        Board, Control, DominatedNumber, MAX_NUMBER, iter_digits,
+        Board, Control, DominatedNumber, MAX_NUMBER, decimal_digits,
         optimize::{GenerateError, check_answer, compute_upper_bound, generate_with_answer},
     },
     grid::{Digit, DigitSet, Grid, Moves, RandomGridSpec, Rule, Rules, Size},
@@ -43,7 +43,7 @@ fn compute_answer(grid: &Grid, rules: Rules) -> u64 {
 
 /// Whether a single row with the digits of `row_number` spells `number`. If so, any walk for `row_number` does.
 fn can_row_spell(row_number: u64, number: u64, rules: Rules) -> bool {
-    let digits: Vec<_> = iter_digits(row_number).collect();
+    let digits: Vec<_> = decimal_digits(row_number).collect();
     let row = Grid::new(Size::new(1, digits.len()).unwrap(), digits);
     reference_solver::can_spell(&row, rules, number)
 }
@@ -151,7 +151,7 @@ fn large_grid_stays_random_throughout() {
             .count();
         assert!(changed_count < cell_count / 7, "{case}: {changed_count}");
         for quarter in grid.digits().chunks(cell_count / 4) {
-            for digit in Digit::iter_all().filter(|digit| u64::from(digit.get_value()) != answer) {
+            for digit in Digit::iter().filter(|digit| u64::from(digit.value()) != answer) {
                 let count = quarter.iter().filter(|&&cell| cell == Some(digit)).count();
                 let percent = 100 * count / quarter.len();
                 assert!((7..13).contains(&percent), "{case}: {digit} in {percent}%");
@@ -198,7 +198,7 @@ fn answer_above_the_upper_bound_is_refused() {
 }
 
 #[test]
-fn refusal_on_a_small_grid_respects_the_optimum() {
+fn rejection_on_a_small_grid_respects_the_optimum() {
     let above_3x4_optimum =
         "a 3×4 grid reaches at most 18, so the nearest number that can be an answer is 18";
     for (size, answer, expected_suffix) in [
@@ -218,7 +218,7 @@ fn refusal_on_a_small_grid_respects_the_optimum() {
 #[test]
 fn number_is_dominated_exactly_when_a_smaller_number_spells_it() {
     // Numbers with few distinct digits have many reductions.
-    let has_few_digits = |&number: &u64| iter_digits(number).all(|digit| digit.get_value() < 3);
+    let has_few_digits = |&number: &u64| decimal_digits(number).all(|digit| digit.value() < 3);
     let numbers: Vec<u64> = (1..1_000_000).filter(has_few_digits).collect();
     for rules in [Rules::default(), Rules::default().with_toggled(Rule::Stay)] {
         for (index, &number) in numbers.iter().enumerate() {
@@ -273,8 +273,8 @@ fn error_message_states_the_cause() {
 fn tiny_grids_reach_every_answer_up_to_their_cell_count() {
     for rules in list_rule_combinations() {
         for text in ["1", "1x2", "2", "5x1", "2x4"] {
-            let max_answer = rules.get_first_number() + parse_size(text).get_cell_count() as u64;
-            for answer in rules.get_first_number()..=max_answer {
+            let max_answer = rules.first_number() + parse_size(text).cell_count() as u64;
+            for answer in rules.first_number()..=max_answer {
                 let grid =
                     generate_grid(RandomGridSpec::new(parse_size(text), 1), rules, answer).unwrap();
                 assert_eq!(reference_solver::answer(&grid, rules), answer);

@@ -445,7 +445,7 @@ fn run_explorer_with_keys(grid: &Path, keys: &str) -> App {
     let mut app = App::new(loaded, config);
     let now = Instant::now();
     let wait_until_idle = |app: &mut App| {
-        while app.get_newest_foreground_start().is_some() {
+        while app.newest_foreground_start().is_some() {
             assert!(
                 now.elapsed() < TASK_TIMEOUT,
                 "the tasks did not finish within {TASK_TIMEOUT:?}"
@@ -483,10 +483,10 @@ fn the_menu_saves_the_screen_and_loses_no_file() {
 
     // A key that is typed ahead is not in the picture.
     let app = save(&file, "9");
-    assert!(app.workspace.get_document().is_unsaved());
+    assert!(app.workspace.document().is_unsaved());
     assert_eq!(
         app.workspace
-            .get_document()
+            .document()
             .file
             .as_ref()
             .map(|file| file.source.path.as_path()),

@@ -39,8 +39,8 @@ fn solve_prints_only_the_answer() {
 
 /// Enumerates every walk of at most `max_depth` cells, and returns the smallest number that none spells.
 fn solve_by_enumeration(grid: &Grid, rules: Rules, max_depth: u32) -> u64 {
-    let get_value = |cell: Cell| u64::from(grid[cell].unwrap().get_value());
-    let cells = Vec::from_iter(grid.size().iter_cells());
+    let get_value = |cell: Cell| u64::from(grid[cell].unwrap().value());
+    let cells = Vec::from_iter(grid.size().cells());
     let mut walks = Vec::from_iter(cells.iter().map(|&cell| (cell, get_value(cell), 1)));
     let mut spelled = BTreeSet::new();
     while let Some((from, number, length)) = walks.pop() {

@@ -8,7 +8,7 @@ use crate::support::{
     program::{ProgramOutput, run_program, run_program_in},
     reference_solver,
 };
-use digitwalk::catalog::{RECORDS, find_proved_optimum, find_record, iter_examples};
+use digitwalk::catalog::{RECORDS, all_examples, find_proved_optimum, find_record};
 use digitwalk::engine::optimize::{UpperBound, compute_upper_bound};
 use digitwalk::grid::{Rule, Rules, Size, examples::Example};
 
@@ -20,9 +20,9 @@ fn read_example_file(example: &Example) -> String {
 fn every_file_is_embedded_and_has_its_stated_answer() {
     assert_eq!(
         fs::read_dir("assets/grids").unwrap().count(),
-        iter_examples().count()
+        all_examples().count()
     );
-    for example in iter_examples() {
+    for example in all_examples() {
         let solved = run_program("solve", &read_example_file(example)).stdout;
         assert_eq!(solved, format!("{}\n", example.answer), "{}", example.name);
     }
@@ -66,7 +66,7 @@ fn a_proved_optimum_holds_from_zero_only_if_its_grid_has_a_zero() {
 fn record_applies_transposed_and_from_zero_but_not_under_other_moves() {
     for record in RECORDS {
         let (size, rules) = (record.example.grid().size(), record.example.rules());
-        assert_eq!((record.get_size(), record.rules), (size, rules));
+        assert_eq!((record.size(), record.rules), (size, rules));
         let transposed = Size::new(size.columns(), size.rows()).unwrap();
         assert_eq!(find_record(transposed, rules), Some(record));
         assert_ne!(
@@ -147,7 +147,7 @@ fn every_square_up_to_12_has_a_record_under_each_rule_set() {
 fn no_record_exceeds_its_bound_and_one_that_reaches_it_is_marked_proved() {
     for record in RECORDS {
         let answer = UpperBound::Number(record.example.answer);
-        let bound = compute_upper_bound(record.get_size(), record.rules);
+        let bound = compute_upper_bound(record.size(), record.rules);
         assert!(
             answer < bound || (answer == bound && record.is_proved),
             "{}: answer {answer}, bound {bound}",
@@ -165,7 +165,7 @@ fn the_docs_have_the_current_table() {
         writeln!(expected, "\n### With {}\n", group[0].rules).unwrap();
         expected += "| Size | Grid | Answer | Upper bound | Published |\n|---|---|--:|--:|---|\n";
         for record in group {
-            let (size, Example { name, answer, .. }) = (record.get_size(), record.example);
+            let (size, Example { name, answer, .. }) = (record.size(), record.example);
             let bound = if record.is_proved {
                 "proved".into()
             } else {

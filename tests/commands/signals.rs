@@ -19,7 +19,7 @@ use rustix::process::{Pid, Signal, kill_process};
 const OPTIMIZE: &str = "digitwalk optimize --size 7 --time 600 --threads 1";
 
 fn read_home_file(pty: &Pty, name: &str) -> String {
-    fs::read_to_string(pty.get_home_directory().join(name)).unwrap()
+    fs::read_to_string(pty.home_directory().join(name)).unwrap()
 }
 
 #[test]
@@ -52,7 +52,7 @@ fn solve_labels_its_lines_only_for_several_files_on_a_terminal() {
         r"printf '1 3\n1 2 3\n' > a; printf '2\n1 2\n4 4\n2\n1 1\n1 1\n' > b; digitwalk solve a b; digitwalk solve b; digitwalk solve a b | cat; echo end",
     );
     pty.wait_for_text("end").wait_for_exit();
-    let screen = pty.get_screen_text();
+    let screen = pty.screen_text();
     let lines: Vec<_> = screen.trim().lines().map(str::trim).collect();
     assert_eq!(
         lines.join("|"),
@@ -104,9 +104,9 @@ fn ctrl_c_keeps_the_optimizers_grid_and_stops_a_loop() {
     pty.wait_for_text("best answer")
         .send_keys("\x03")
         .wait_for_exit();
-    assert!(pty.get_screen_text().contains("(from "));
+    assert!(pty.screen_text().contains("(from "));
     assert!(read_home_file(&pty, "best").starts_with("7\n"));
-    assert!(!pty.get_home_directory().join("continued").exists());
+    assert!(!pty.home_directory().join("continued").exists());
 }
 
 #[test]
@@ -145,7 +145,7 @@ fn closing_the_terminal_leaves_the_optimizers_grid_to_be_recovered() {
 fn an_ignored_signal_stays_ignored() {
     let mut pty = Pty::spawn_shell(&format!("trap '' INT HUP; exec {OPTIMIZE}"));
     let get_elapsed_seconds = |pty: &Pty| {
-        let text = pty.get_screen_text();
+        let text = pty.screen_text();
         let (before, _) = text.split_once(" s: best answer")?;
         before.rsplit('\n').next()?.parse::<f64>().ok()
     };
@@ -196,7 +196,7 @@ fn interrupt_after_external_write(text: &str) -> Pty {
         r"printf '1 2\n1 .\n' | digitwalk optimize --time 600 --threads 1 -o best",
     );
     pty.wait_for_text("best answer");
-    fs::write(pty.get_home_directory().join("best"), text).unwrap();
+    fs::write(pty.home_directory().join("best"), text).unwrap();
     pty.send_keys("\x03").wait_for_text("(from ");
     pty
 }
@@ -259,7 +259,7 @@ fn a_stream_receives_the_final_grid_once() {
         let answer = digitwalk::solve(&grid, Default::default());
         assert!(answer >= 60, "{redirection}");
         assert!(
-            pty.get_screen_text()
+            pty.screen_text()
                 .contains(&format!("answer {answer} (from"))
         );
         assert!(pty.list_recovery_files().is_empty());

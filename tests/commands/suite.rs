@@ -26,7 +26,7 @@ struct JudgeTest {
 }
 
 impl JudgeTest {
-    fn get_side(&self) -> usize {
+    fn side(&self) -> usize {
         self.input.lines().count() - 1
     }
 
@@ -55,8 +55,8 @@ fn tests_are_sorted_by_size_and_pass_a_correct_solution() {
     let tests = generate_tests("");
     assert!((30..=60).contains(&tests.len()), "{}", tests.len());
     assert_eq!(tests[0].input, "1\n1\n");
-    assert_eq!(tests[tests.len() - 1].get_side(), 50);
-    assert!(tests.iter().map(JudgeTest::get_side).is_sorted());
+    assert_eq!(tests[tests.len() - 1].side(), 50);
+    assert!(tests.iter().map(JudgeTest::side).is_sorted());
     for test in tests {
         assert!(!test.is_failed_by(""), "{}", test.input);
     }
@@ -79,17 +79,14 @@ fn each_mistake_fails_on_a_small_enough_grid() {
         ("depth=5", 50),
     ] {
         let failed_test = tests.iter().find(|test| test.is_failed_by(variant));
-        assert!(
-            failed_test.expect(variant).get_side() <= max_side,
-            "{variant}"
-        );
+        assert!(failed_test.expect(variant).side() <= max_side, "{variant}");
     }
 }
 
 #[test]
 fn flags_select_the_size_seed_and_rules() {
     let tests = generate_tests("--max-size 7 --moves king --from-zero");
-    assert_eq!(tests.iter().map(JudgeTest::get_side).max(), Some(7));
+    assert_eq!(tests.iter().map(JudgeTest::side).max(), Some(7));
     let is_failed_by = |variant| tests.iter().any(|test| test.is_failed_by(variant));
     assert!(!is_failed_by("diagonal from-zero"));
     assert!(is_failed_by("diagonal") && is_failed_by("from-zero"));

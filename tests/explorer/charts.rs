@@ -11,7 +11,7 @@ fn the_statistics_open_the_best_and_the_worst_grid_drawn() {
     let distribution =
         digitwalk::engine::AnswerDistribution::sample_grids(spec, rules, 10_000, &control, |_| ())
             .unwrap();
-    let [min, _, max] = distribution.get_min_median_max().unwrap();
+    let [min, _, max] = distribution.min_median_max().unwrap();
     explorer
         .press_keys("<BackTab><Enter>")
         .assert_answer(max)
@@ -52,7 +52,7 @@ fn the_statistics_show_one_sample_at_a_time() {
 fn the_optimizer_shows_the_record_in_words_and_on_its_chart() {
     let mut explorer = Explorer::open_random("8", 1);
     explorer.assert_lacks("Record").press_keys("O");
-    explorer.wait_until(|explorer| explorer.app.optimizer.get_history().is_some());
+    explorer.wait_until(|explorer| explorer.app.optimizer.history().is_some());
     explorer
         .assert_contains("Record for 8×8: ")
         .assert_contains("the record is dashed")

@@ -121,7 +121,7 @@ impl Explorer {
             assert!(
                 Instant::now() < deadline,
                 "timed out on\n{}",
-                self.get_screen()
+                self.screen_text()
             );
             let _ = self.wake_receiver.recv_timeout(Duration::from_millis(100));
         }
@@ -130,14 +130,14 @@ impl Explorer {
     /// Waits for a result that no frame waits for.
     #[track_caller]
     pub fn wait_for_text(&mut self, text: &str) -> &mut Self {
-        self.wait_until(|explorer| explorer.app.is_idle() && explorer.get_screen().contains(text))
+        self.wait_until(|explorer| explorer.app.is_idle() && explorer.screen_text().contains(text))
     }
 
     /// Presses `u` until nothing is left to undo, and returns the number of undone steps.
     pub fn undo_all(&mut self) -> usize {
         let step_count = (0..1000).position(|_| {
             self.press_keys("u")
-                .get_screen()
+                .screen_text()
                 .contains("Nothing to undo")
         });
         step_count.expect("the history has fewer than 1000 steps")
@@ -217,7 +217,7 @@ impl Explorer {
         self
     }
 
-    pub fn get_screen(&self) -> String {
+    pub fn screen_text(&self) -> String {
         let rows = self.buffer.content.chunks(usize::from(self.size.0.max(1)));
         rows.map(|row| {
             row.iter()
@@ -241,7 +241,7 @@ impl Explorer {
     }
 
     /// The screen, with a line under each that has a letter for the style of each character.
-    pub fn get_styled_screen(&self) -> String {
+    pub fn styled_screen_text(&self) -> String {
         let letter = |cell: &ratatui::buffer::Cell| {
             let has = |modifier| cell.modifier.contains(modifier);
             match (cell.symbol(), cell.bg, cell.fg) {
@@ -260,7 +260,7 @@ impl Explorer {
             .content
             .chunks(self.size.0.into())
             .map(|row| row.iter().map(letter).collect::<String>());
-        let screen = self.get_screen();
+        let screen = self.screen_text();
         screen
             .lines()
             .zip(styles)
@@ -269,7 +269,7 @@ impl Explorer {
     }
 
     pub fn find_text(&self, text: &str) -> (u16, u16) {
-        let screen = self.get_screen();
+        let screen = self.screen_text();
         let position = |(row, line): (usize, &str)| {
             Some((line[..line.find(text)?].chars().count() as u16, row as u16))
         };
@@ -283,9 +283,9 @@ impl Explorer {
     #[track_caller]
     pub fn assert_contains(&mut self, text: &str) -> &mut Self {
         assert!(
-            self.get_screen().contains(text),
+            self.screen_text().contains(text),
             "no {text:?} in\n{}",
-            self.get_screen()
+            self.screen_text()
         );
         self
     }
@@ -293,7 +293,7 @@ impl Explorer {
     /// Checks the whole number, where `assert_contains` would take 17 for the start of 170.
     #[track_caller]
     pub fn assert_answer(&mut self, answer: u64) -> &mut Self {
-        let screen = self.get_screen();
+        let screen = self.screen_text();
         let (_, rest) = screen
             .split_once("Smallest missing number: ")
             .expect(&screen);
@@ -304,9 +304,9 @@ impl Explorer {
     #[track_caller]
     pub fn assert_lacks(&mut self, text: &str) -> &mut Self {
         assert!(
-            !self.get_screen().contains(text),
+            !self.screen_text().contains(text),
             "{text:?} in\n{}",
-            self.get_screen()
+            self.screen_text()
         );
         self
     }
@@ -317,7 +317,7 @@ impl Explorer {
         let actual: Vec<String> = self
             .app
             .workspace
-            .get_grid()
+            .grid()
             .rows()
             .map(|row| {
                 row.iter()
@@ -330,13 +330,13 @@ impl Explorer {
     }
 
     /// Returns the number that the view explains.
-    pub fn get_candidate(&self) -> Option<u64> {
+    pub fn candidate(&self) -> Option<u64> {
         self.app.candidate.get_number(&self.app.analysis)
     }
 
     /// Returns the cells of the frontier that the grid highlights.
     pub fn list_frontier_cells(&self) -> Vec<Cell> {
-        let highlights = self.app.get_highlights();
+        let highlights = self.app.build_highlights();
         highlights
             .sets
             .first()
@@ -348,7 +348,7 @@ impl Explorer {
         let has_style = |position| Some(self.buffer[position].bg) == style.bg;
         self.app
             .viewport
-            .iter_visible_cells()
+            .visible_cells()
             .any(|(_, area)| area.positions().any(has_style))
     }
 

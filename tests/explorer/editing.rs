@@ -44,7 +44,7 @@ fn undo_and_redo_cover_every_kind_of_change() {
         .assert_contains("king moves")
         .press_keys("r")
         .assert_contains("seed ");
-    let last = explorer.app.workspace.get_grid().clone();
+    let last = explorer.app.workspace.grid().clone();
     explorer
         .press_keys("uuuuuu")
         .assert_grid(ROWS)
@@ -56,7 +56,7 @@ fn undo_and_redo_cover_every_kind_of_change() {
         .assert_contains("Nothing to undo")
         .press_keys("UUUUUU")
         .assert_contains("king moves");
-    assert_eq!(explorer.app.workspace.get_grid(), &last);
+    assert_eq!(explorer.app.workspace.grid(), &last);
 }
 
 #[test]
@@ -147,23 +147,20 @@ fn a_best_edit_is_applied_with_one_key() {
         .show_view("Edits")
         .app
         .analysis
-        .get_sensitivity()
+        .sensitivity()
         .unwrap();
     let edit = sensitivity.best_edits(1, &Default::default()).unwrap()[0];
     explorer
         .press_keys("<Enter>")
         .assert_contains(&format!("Smallest missing number: {}", edit.answer));
-    assert_eq!(
-        explorer.app.workspace.get_grid()[edit.cell],
-        Some(edit.digit)
-    );
+    assert_eq!(explorer.app.workspace.grid()[edit.cell], Some(edit.digit));
 }
 
 #[test]
 fn a_run_of_the_optimizer_is_one_undo_step() {
     let mut explorer = Explorer::open_random("8", 1);
     explorer.press_keys("O").assert_contains("running");
-    explorer.wait_until(|explorer| explorer.app.analysis.get_answer() >= Some(120));
+    explorer.wait_until(|explorer| explorer.app.analysis.answer() >= Some(120));
     explorer
         .press_keys("O")
         .assert_contains("stopped")
@@ -172,7 +169,7 @@ fn a_run_of_the_optimizer_is_one_undo_step() {
         .press_keys("u")
         .assert_contains("The grid has changed since.")
         .assert_lacks("one undo step");
-    assert_eq!(*explorer.app.workspace.get_grid(), random_grid("8", 1));
+    assert_eq!(*explorer.app.workspace.grid(), random_grid("8", 1));
 }
 
 #[test]
@@ -201,7 +198,7 @@ fn edits_anywhere_are_solved_incrementally_and_agree_with_a_full_solve() {
         "u",
     ] {
         let app = &explorer.press_keys(keys).app;
-        let expected = digitwalk::solve(app.workspace.get_grid(), app.workspace.get_rules());
+        let expected = digitwalk::solve(app.workspace.grid(), app.workspace.rules());
         assert!(app.analysis.is_answer_incremental(), "after {keys}");
         explorer.assert_answer(expected);
         answers.insert(expected);

@@ -167,8 +167,8 @@ fn the_edits_of_two_runs_are_both_recovered() {
             .workspace;
         format!(
             "{} {}",
-            workspace.get_grid().digits()[0].unwrap(),
-            workspace.get_rules()
+            workspace.grid().digits()[0].unwrap(),
+            workspace.rules()
         )
     };
     let mut recovered = [recover(), recover()];
@@ -245,12 +245,12 @@ fn an_optimized_grid_outlives_its_undo() {
     let mut explorer = Explorer::open_random("8", 1);
     explorer.press_keys("O");
     explorer.wait_for_text("unsaved");
-    let optimized = explorer.press_keys("O").app.workspace.get_grid().clone();
+    let optimized = explorer.press_keys("O").app.workspace.grid().clone();
     explorer
         .press_keys("ur<C-r>")
         .assert_contains("optimized (8×8)")
         .press_keys("y");
-    assert_eq!(*explorer.app.workspace.get_grid(), optimized);
+    assert_eq!(*explorer.app.workspace.grid(), optimized);
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn the_form_gives_the_grid_that_gen_gives() {
         .assert_contains("whole number")
         .press_keys("<C-u>42<Enter>")
         .assert_contains("seed 42");
-    assert_eq!(*explorer.app.workspace.get_grid(), random_grid("8x14", 42));
+    assert_eq!(*explorer.app.workspace.grid(), random_grid("8x14", 42));
     explorer
         .press_keys("R1x3<Tab><Tab>7<Enter>r")
         .assert_grid("777");
@@ -49,7 +49,7 @@ fn a_search_for_an_answer_ends_with_its_form() {
         .press_keys("R20<Up>19987")
         .send_event(Event::Key(KeyCode::Enter.into()))
         .assert_contains("Searching")
-        .wait_until(|explorer| explorer.get_screen().contains("Smaller numbers left: "));
+        .wait_until(|explorer| explorer.screen_text().contains("Smaller numbers left: "));
     explorer
         .send_event(Event::Key(KeyCode::Esc.into()))
         .wait_until_idle()
@@ -78,7 +78,7 @@ fn the_session_seed_determines_every_random_grid() {
             .press_keys("r+")
             .app
             .workspace
-            .get_grid()
+            .grid()
             .clone()
     });
     assert_eq!(first, second);
@@ -100,7 +100,7 @@ fn each_preset_size_is_one_key_in_the_dialog() {
             .press_keys(key)
             .assert_lacks("New grid")
             .assert_contains("seed ");
-        assert_eq!(explorer.app.workspace.get_size().to_string(), size);
+        assert_eq!(explorer.app.workspace.size().to_string(), size);
     }
 }
 
@@ -111,7 +111,7 @@ fn a_preset_size_uses_the_seed_field_and_accepts_a_click() {
         .press_keys("R<Tab>7")
         .click_text("50×50")
         .assert_answer(1180);
-    assert_eq!(*explorer.app.workspace.get_grid(), random_grid("50", 7));
+    assert_eq!(*explorer.app.workspace.grid(), random_grid("50", 7));
 }
 
 #[test]
@@ -133,7 +133,7 @@ fn the_answers_of_the_last_random_grids_are_listed_in_order() {
         let workspace = &explorer.press_keys(keys).app.workspace;
         expected += &format!(
             " {}",
-            reference_solver::answer(workspace.get_grid(), workspace.get_rules())
+            reference_solver::answer(workspace.grid(), workspace.rules())
         );
         // A single answer is not a list yet.
         if keys == "r" {

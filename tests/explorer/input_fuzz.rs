@@ -1,7 +1,7 @@
 //! Seeded random runs of keys, pastes, clicks and resizes.
 
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
-use digitwalk::tui::{Key, Scope, iter_bindings};
+use digitwalk::tui::{Key, Scope, scope_bindings};
 use proptest::{prelude::*, sample::select};
 
 use crate::{
@@ -20,7 +20,7 @@ fn any_key() -> impl Strategy<Value = Event> {
         Key::Char('?'),
         Key::Char(':'),
     ];
-    let bindings = iter_bindings(&[Scope::Explorer, Scope::Lesson]);
+    let bindings = scope_bindings(&[Scope::Explorer, Scope::Lesson]);
     let event = |key| match key {
         Key::Char(character) => KeyCode::Char(character).into(),
         Key::Ctrl(letter) => KeyEvent::new(KeyCode::Char(letter), KeyModifiers::CONTROL),
@@ -58,7 +58,7 @@ fn any_event() -> impl Strategy<Value = Event> {
 
 /// The events that run one action of the `?` list that has no key and writes no file.
 fn any_command() -> impl Strategy<Value = Vec<Event>> {
-    let queries: Vec<_> = iter_bindings(&[Scope::Explorer])
+    let queries: Vec<_> = scope_bindings(&[Scope::Explorer])
         .filter(|binding| binding.keys.is_empty() && !binding.description.starts_with("save"))
         .map(|binding| binding.description)
         .collect();
@@ -93,7 +93,7 @@ proptest! {
             }
             explorer.send_event_without_drawing(event);
             // The reference solver could not keep up with a large grid.
-            if explorer.app.workspace.get_size().get_cell_count() > 400 {
+            if explorer.app.workspace.size().cell_count() > 400 {
                 explorer.press_keys("<Esc>u");
             }
             if ends_batch {
@@ -101,10 +101,10 @@ proptest! {
             }
         }
         explorer.resize_terminal(80, 24).press_keys("<Esc><Esc><Esc><Esc>");
-        if explorer.get_screen().contains("leave the tutorial") {
+        if explorer.screen_text().contains("leave the tutorial") {
             explorer.press_keys("q");
         }
-        let answer = reference_solver::answer(explorer.app.workspace.get_grid(), explorer.app.workspace.get_rules());
+        let answer = reference_solver::answer(explorer.app.workspace.grid(), explorer.app.workspace.rules());
         explorer.assert_answer(answer);
         explorer.undo_all();
         explorer.assert_grid("1234/3678/0154/9111").assert_answer(17).assert_lacks("unsaved");

@@ -137,7 +137,7 @@ fn the_question_mark_and_the_colon_open_the_same_list() {
         Explorer::open_sample()
             .press_keys(key)
             .assert_contains("Start here")
-            .get_screen()
+            .screen_text()
     });
     assert_eq!(first, second);
 }

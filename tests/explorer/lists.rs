@@ -35,7 +35,7 @@ fn generate_log(size: &str, count: u64) -> String {
 
 /// The lines of the list on screen, each with single spaces.
 fn get_list_rows(explorer: &Explorer) -> Vec<String> {
-    let screen = explorer.get_screen();
+    let screen = explorer.screen_text();
     let cells = screen.lines().filter_map(|line| line.rsplit('│').nth(1));
     let words = |cell: &str| cell.split_whitespace().collect::<Vec<_>>().join(" ");
     cells.filter(|cell| cell.contains('×')).map(words).collect()

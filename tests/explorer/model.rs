@@ -60,18 +60,18 @@ impl ModelSession {
         session
     }
 
-    fn get_cells(&self) -> String {
-        let digits = self.explorer.app.workspace.get_grid().digits();
+    fn cells(&self) -> String {
+        let digits = self.explorer.app.workspace.grid().digits();
         digits.iter().map(|&digit| get_cell_char(digit)).collect()
     }
 
-    fn get_active_id(&self) -> usize {
+    fn active_id(&self) -> usize {
         *self.undo_ids.last().unwrap()
     }
 
-    fn get_header(&self) -> String {
+    fn header(&self) -> String {
         self.explorer
-            .get_screen()
+            .screen_text()
             .lines()
             .next()
             .unwrap()
@@ -85,43 +85,35 @@ impl ModelSession {
 
     fn mark_reproducible(&mut self) {
         self.reproducible_states
-            .insert((self.get_active_id(), self.get_cells()));
-        self.unsaved_cells.remove(&self.get_active_id());
+            .insert((self.active_id(), self.cells()));
+        self.unsaved_cells.remove(&self.active_id());
     }
 
     fn mark_unsaved(&mut self) {
-        assert!(
-            self.get_header().contains("unsaved"),
-            "{}",
-            self.get_header()
-        );
-        self.unsaved_cells
-            .insert(self.get_active_id(), self.get_cells());
+        assert!(self.header().contains("unsaved"), "{}", self.header());
+        self.unsaved_cells.insert(self.active_id(), self.cells());
     }
 
     fn apply_edit(&mut self, keys: &str) {
-        let old_cells = self.get_cells();
+        let old_cells = self.cells();
         self.explorer.press_keys(keys);
-        if self.get_cells() != old_cells {
-            self.push_step(self.get_active_id());
+        if self.cells() != old_cells {
+            self.push_step(self.active_id());
             self.mark_unsaved();
         }
     }
 
     fn undo_or_redo(&mut self, key: &str) {
-        let old_id = self.get_active_id();
+        let old_id = self.active_id();
         match key {
             "u" if self.undo_ids.len() > 1 => self.redo_ids.extend(self.undo_ids.pop()),
             "U" if !self.redo_ids.is_empty() => self.undo_ids.extend(self.redo_ids.pop()),
             _ => return,
         }
         self.explorer.press_keys(key);
-        if self.get_active_id() == old_id {
+        if self.active_id() == old_id {
             self.unsaved_cells.remove(&old_id);
-            if !self
-                .reproducible_states
-                .contains(&(old_id, self.get_cells()))
-            {
+            if !self.reproducible_states.contains(&(old_id, self.cells())) {
                 self.mark_unsaved();
             }
         }
@@ -129,14 +121,14 @@ impl ModelSession {
 
     /// Saves to the document's own file, or else to `other_path`. Returns the file that was written.
     fn save_document(&mut self, key: &str, other_path: &Path, reply: &str) -> Option<PathBuf> {
-        let own_path = self.paths.get(&self.get_active_id()).cloned();
+        let own_path = self.paths.get(&self.active_id()).cloned();
         let other_existed = other_path.exists();
         self.explorer.press_keys(key);
         let path = own_path.clone().filter(|_| key != "S").unwrap_or_else(|| {
             self.explorer.press_keys("<C-u>").enter_path(other_path);
             other_path.into()
         });
-        let screen = self.explorer.get_screen();
+        let screen = self.explorer.screen_text();
         if self.explorer.app.dialog.is_some() {
             self.explorer.press_keys(reply);
             if reply != "y" {
@@ -149,9 +141,9 @@ impl ModelSession {
                 "replaced another file without a question\n{screen}"
             );
         }
-        assert_eq!(read_cells(&path), self.get_cells(), "{screen}");
+        assert_eq!(read_cells(&path), self.cells(), "{screen}");
         self.paths.retain(|_, other| *other != path);
-        self.paths.insert(self.get_active_id(), path.clone());
+        self.paths.insert(self.active_id(), path.clone());
         self.mark_reproducible();
         Some(path)
     }
@@ -206,8 +198,8 @@ fn run_random_session(seed: u64) {
                     session.explorer.press_keys("<C-r>y");
                     session.push_step(step);
                     session.mark_unsaved();
-                    recoverable_cells.retain(|cells| *cells != session.get_cells());
-                    let header = session.get_header();
+                    recoverable_cells.retain(|cells| *cells != session.cells());
+                    let header = session.header();
                     let own_path = paths
                         .iter()
                         .find(|path| header.contains(path.to_str().unwrap()));

@@ -61,11 +61,11 @@ fn a_large_random_grid_opens_on_a_frontier_cell() {
 
 /// Presses `z` until the panel shows the whole grid as pixels.
 fn zoom_to_overview(explorer: &mut Explorer) {
-    let is_reached = (0..4).any(|_| explorer.press_keys("z").get_screen().contains("All of "));
+    let is_reached = (0..4).any(|_| explorer.press_keys("z").screen_text().contains("All of "));
     assert!(
         is_reached,
         "no overview after 4 presses of z:\n{}",
-        explorer.get_screen()
+        explorer.screen_text()
     );
 }
 
@@ -77,14 +77,14 @@ fn zooming_out_ends_in_the_whole_grid_and_then_starts_over() {
         ("2x900", "All of 2×900"),
     ] {
         let mut explorer = Explorer::open_random(size, 1);
-        let old_screen = explorer.get_screen();
+        let old_screen = explorer.screen_text();
         zoom_to_overview(&mut explorer);
         explorer.assert_contains(title);
         assert!(
             explorer.get_text(explorer.app.layout.grid).contains('+'),
             "no cursor for {size}"
         );
-        assert_eq!(explorer.press_keys("z").get_screen(), old_screen);
+        assert_eq!(explorer.press_keys("z").screen_text(), old_screen);
     }
 }
 
@@ -102,7 +102,7 @@ fn a_click_in_the_overview_moves_the_cursor_there() {
         .assert_lacks("All of ")
         .app
         .viewport
-        .get_cursor();
+        .cursor();
     assert!(cursor.row > 270 && cursor.column > 270, "{cursor}");
     assert!(explorer.app.viewport.is_visible(cursor));
 }
@@ -111,7 +111,7 @@ fn a_click_in_the_overview_moves_the_cursor_there() {
 fn a_click_on_a_frontier_pixel_goes_to_a_frontier_cell() {
     let mut explorer = Explorer::open_random("300", 1);
     zoom_to_overview(&mut explorer);
-    let old_cursor = explorer.app.viewport.get_cursor();
+    let old_cursor = explorer.app.viewport.cursor();
     let is_pixel = |symbol: &str| "▘▝▖▗".contains(symbol);
     let pixel = explorer
         .app
@@ -120,11 +120,7 @@ fn a_click_on_a_frontier_pixel_goes_to_a_frontier_cell() {
         .positions()
         .find(|&position| is_pixel(explorer.buffer[position].symbol()))
         .unwrap();
-    let cursor = explorer
-        .click_position(pixel.into())
-        .app
-        .viewport
-        .get_cursor();
+    let cursor = explorer.click_position(pixel.into()).app.viewport.cursor();
     assert_ne!(cursor, old_cursor);
     assert!(explorer.list_frontier_cells().contains(&cursor));
 }

@@ -79,7 +79,7 @@ fn a_click_steps_to_an_adjacent_cell_only() {
         (Cell::new(3, 3), "more than one step"),
         (Cell::new(1, 0), "Robot: 13 "),
     ] {
-        let visible_cells: Vec<_> = explorer.app.viewport.iter_visible_cells().collect();
+        let visible_cells: Vec<_> = explorer.app.viewport.visible_cells().collect();
         let (_, area) = visible_cells
             .iter()
             .find(|(other, _)| *other == cell)
@@ -121,7 +121,7 @@ proptest! {
         }
         let digits: String = walk.iter().map(|&cell| grid[cell].unwrap().to_char()).collect();
         if let Ok(number) = digits.parse() {
-            prop_assert_eq!(explorer.get_candidate(), Some(number));
+            prop_assert_eq!(explorer.candidate(), Some(number));
             let expected = reference_solver::compute_frontier(&grid, rules, number, None);
             prop_assert_eq!(explorer.list_frontier_cells().len(), expected.len());
         }

@@ -124,5 +124,5 @@ fn home_and_end_go_to_the_ends_of_the_list() {
         .run_command("rules")
         .press_keys("<End><Enter><Home><Enter><Esc>");
     explorer.assert_contains("king moves");
-    assert!(explorer.app.workspace.get_rules().from_zero);
+    assert!(explorer.app.workspace.rules().from_zero);
 }

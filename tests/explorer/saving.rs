@@ -245,7 +245,7 @@ fn unsaved_grids_beyond_the_memory_limit_move_to_recovery_files() {
     explorer
         .advance_time(Duration::from_secs(2))
         .assert_contains("moved to recovery files");
-    assert_eq!(explorer.app.workspace.get_unsaved_work().count(), 25);
+    assert_eq!(explorer.app.workspace.unsaved_work().count(), 25);
     assert!(explorer.press_keys("qy").has_quit());
     explorer.app.close_session();
     assert_eq!(list_recovery_files(directory.path()).len(), 1);

@@ -68,7 +68,7 @@ fn a_selection_is_filled_emptied_and_drawn_afresh_in_one_step_each() {
         .press_keys("<Del>")
         .assert_grid("1__4/3__8/0154/9111")
         .press_keys("r");
-    let digits = explorer.app.workspace.get_grid().digits();
+    let digits = explorer.app.workspace.grid().digits();
     assert!(digits.iter().all(Option::is_some));
     assert_eq!(digits[7..], SAMPLE.grid().digits()[7..]);
     explorer
@@ -85,7 +85,7 @@ fn keys_and_the_mouse_select_and_let_go() {
             .press_keys(keys)
             .app
             .viewport
-            .get_selection()
+            .selection()
             .map(|region| region.size.to_string())
     };
     assert_eq!(selected("Vj<End>").as_deref(), Some("2×4"));
@@ -169,14 +169,14 @@ fn growing_keeps_the_grid_and_is_no_work_to_be_saved() {
         .assert_lacks("unsaved")
         .app
         .workspace
-        .get_grid()
+        .grid()
         .clone();
-    assert!(grid.size().get_cell_count() == 49 && grid.digits().iter().all(Option::is_some));
+    assert!(grid.size().cell_count() == 49 && grid.digits().iter().all(Option::is_some));
     explorer
         .press_keys("-----")
         .assert_grid("12/36")
         .press_keys("uuuuu");
-    assert_eq!(*explorer.app.workspace.get_grid(), grid);
+    assert_eq!(*explorer.app.workspace.grid(), grid);
     assert!(explorer.press_keys("q").has_quit());
     Explorer::open_sample()
         .press_keys("7+-")
@@ -190,7 +190,7 @@ fn the_optimizer_changes_only_the_selection() {
     explorer.press_keys("Vjjj<End>O");
     explorer.wait_for_text("unsaved");
     let rest = Region::between(Cell::new(4, 0), Cell::new(7, 7));
-    let grid = explorer.press_keys("O").app.workspace.get_grid();
+    let grid = explorer.press_keys("O").app.workspace.grid();
     assert_eq!(
         grid.window(rest.corner, rest.size),
         random_grid("8", 1).window(rest.corner, rest.size)

@@ -167,7 +167,7 @@ fn the_critical_numbers_form_a_cycle_with_the_answer() {
     explorer
         .run_command(NEXT_CRITICAL)
         .assert_contains("Changing row 1, column 2 can lose 2.");
-    assert_eq!(explorer.app.viewport.get_cursor(), Cell::new(0, 1));
+    assert_eq!(explorer.app.viewport.cursor(), Cell::new(0, 1));
     for _ in 1..12 {
         explorer.run_command(NEXT_CRITICAL);
     }
@@ -200,7 +200,7 @@ fn a_walk_is_drawn_with_its_directions() {
 #[test]
 fn number_entry_narrows_the_frontier_with_each_digit() {
     let mut explorer = Explorer::open_random("50", 7);
-    let old_grid = explorer.press_keys("/").app.workspace.get_grid().clone();
+    let old_grid = explorer.press_keys("/").app.workspace.grid().clone();
     for (keys, number, cell_count) in [
         ("1", 1, 241),
         ("1", 11, 88),
@@ -215,7 +215,7 @@ fn number_entry_narrows_the_frontier_with_each_digit() {
         assert_eq!(explorer.list_frontier_cells().len(), cell_count, "{number}");
         assert!(explorer.app.dialog.is_none());
     }
-    assert_eq!(*explorer.app.workspace.get_grid(), old_grid);
+    assert_eq!(*explorer.app.workspace.grid(), old_grid);
 }
 
 #[test]
@@ -238,7 +238,7 @@ fn number_entry_is_kept_by_enter_and_canceled_by_esc() {
     explorer
         .press_keys(&format!("/{}", "1".repeat(20)))
         .assert_contains("at most 19 digits");
-    assert_eq!(explorer.get_candidate(), Some(1_111_111_111_111_111_111));
+    assert_eq!(explorer.candidate(), Some(1_111_111_111_111_111_111));
 }
 
 #[test]
@@ -260,9 +260,9 @@ fn space_starts_playback_one_second_after_a_digit() {
 fn opening_a_dialog_pauses_playback() {
     let mut explorer = Explorer::open_sample();
     assert!(explorer.press_keys(" ").app.candidate.playback.is_running());
-    let candidate = explorer.get_candidate();
+    let candidate = explorer.candidate();
     explorer
         .press_keys("?")
         .advance_time(Duration::from_secs(5));
-    assert_eq!(explorer.press_keys("<Esc>").get_candidate(), candidate);
+    assert_eq!(explorer.press_keys("<Esc>").candidate(), candidate);
 }

@@ -28,7 +28,10 @@ const VIEWS: &[(&str, &str)] = &[
 #[test]
 fn each_view_at_80_by_24() {
     for (name, keys) in VIEWS {
-        assert_snapshot!(*name, Explorer::open_sample().press_keys(keys).get_screen());
+        assert_snapshot!(
+            *name,
+            Explorer::open_sample().press_keys(keys).screen_text()
+        );
     }
 }
 
@@ -38,17 +41,19 @@ fn a_large_terminal_and_a_small_one() {
         "large",
         Explorer::open_sample()
             .resize_terminal(160, 48)
-            .get_screen()
+            .screen_text()
     );
     assert_snapshot!(
         "large_grid",
         Explorer::open_random("50", 1)
             .resize_terminal(160, 48)
-            .get_screen()
+            .screen_text()
     );
     assert_snapshot!(
         "small",
-        Explorer::open_sample().resize_terminal(44, 20).get_screen()
+        Explorer::open_sample()
+            .resize_terminal(44, 20)
+            .screen_text()
     );
     Explorer::open_sample()
         .resize_terminal(30, 1)
@@ -59,7 +64,7 @@ fn a_large_terminal_and_a_small_one() {
 fn an_eight_digit_answer_fits_80_by_24() {
     assert_snapshot!(
         "eight_digits",
-        Explorer::open_random("1000", 1).get_screen()
+        Explorer::open_random("1000", 1).screen_text()
     );
 }
 
@@ -116,12 +121,12 @@ fn every_view_draws_at_every_size() {
 
 #[test]
 fn the_grid_and_the_proof_in_their_styles() {
-    assert_snapshot!("styled", Explorer::open_sample().get_styled_screen());
+    assert_snapshot!("styled", Explorer::open_sample().styled_screen_text());
     assert_snapshot!(
         "styled_50",
         Explorer::open_random("50", 7)
             .press_keys("<Tab><Tab>")
-            .get_styled_screen()
+            .styled_screen_text()
     );
 }
 
@@ -250,7 +255,7 @@ fn edits_counts_and_reaches_every_edit_that_helps() {
         .assert_contains("82 edits raise the answer; 81 tie at 209.");
     let marked_cells = explorer.list_frontier_cells();
     let mut visited_cells =
-        Vec::from_iter((0..82).map(|_| explorer.press_keys("<Tab>").app.viewport.get_cursor()));
+        Vec::from_iter((0..82).map(|_| explorer.press_keys("<Tab>").app.viewport.cursor()));
     visited_cells.sort_unstable();
     visited_cells.dedup();
     assert_eq!(visited_cells, marked_cells);

@@ -9,11 +9,11 @@ fn every_step_back_from_the_answer_shows_a_whole_walk() {
         explorer
             .press_keys("p")
             .assert_contains(&format!("Why {number} can be spelled"));
-        let (app, screen) = (&explorer.app, explorer.get_screen());
-        let walk = app.get_highlights().walk;
+        let (app, screen) = (&explorer.app, explorer.screen_text());
+        let walk = app.build_highlights().walk;
         let digits = walk
             .iter()
-            .map(|&cell| app.workspace.get_grid()[cell].unwrap().to_char());
+            .map(|&cell| app.workspace.grid()[cell].unwrap().to_char());
         assert_eq!(String::from_iter(digits), number.to_string());
         assert!(
             walk.iter().all(|&cell| app.viewport.is_visible(cell)),
@@ -37,20 +37,20 @@ fn the_border_gives_the_route() {
 fn a_walk_in_view_is_preferred_to_scrolling() {
     let mut explorer = Explorer::open_random("50", 7);
     explorer.press_keys("<End><PageDown>");
-    let expected = explorer.app.viewport.get_visible_region();
+    let expected = explorer.app.viewport.visible_region();
     explorer.press_keys("/12<Enter>");
-    assert_eq!(explorer.app.viewport.get_visible_region(), expected);
+    assert_eq!(explorer.app.viewport.visible_region(), expected);
     assert!(explorer.has_grid_cell_with_style(explorer.theme.walk));
 }
 
 #[test]
 fn escape_returns_to_where_the_user_was() {
     let mut explorer = Explorer::open_random("50", 7);
-    let expected = explorer.press_keys("<Down><Right>").get_screen();
+    let expected = explorer.press_keys("<Down><Right>").screen_text();
     explorer
         .press_keys("pp")
         .assert_lacks("rows 1–15, cols 1–10");
-    assert_eq!(explorer.press_keys("<Esc>").get_screen(), expected);
+    assert_eq!(explorer.press_keys("<Esc>").screen_text(), expected);
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn every_missing_candidate_shows_its_frontier() {
         assert!(
             explorer.has_grid_cell_with_style(explorer.theme.frontier),
             "{}",
-            explorer.get_screen()
+            explorer.screen_text()
         );
     }
 }

@@ -29,8 +29,7 @@ fn find_bars(explorer: &Explorer) -> Vec<(Position, usize)> {
 
 fn measure_frontier(explorer: &Explorer, number: u64) -> usize {
     let workspace = &explorer.app.workspace;
-    reference_solver::compute_frontier(workspace.get_grid(), workspace.get_rules(), number, None)
-        .len()
+    reference_solver::compute_frontier(workspace.grid(), workspace.rules(), number, None).len()
 }
 
 #[test]
@@ -39,10 +38,7 @@ fn the_sample_has_a_bar_for_each_number_as_high_as_its_frontier() {
     explorer.assert_contains("1 to 16 can all be spelled");
     let mut numbers = Vec::new();
     for (foot, height) in find_bars(&explorer) {
-        let number = explorer
-            .click_position(foot.into())
-            .get_candidate()
-            .unwrap();
+        let number = explorer.click_position(foot.into()).candidate().unwrap();
         // The largest frontier has 5 cells, and its bar has 2 rows.
         let expected = (16.0 * measure_frontier(&explorer, number) as f64 / 5.0).round();
         assert_eq!(height as f64, expected, "the bar of {number}");
@@ -57,10 +53,7 @@ fn a_click_on_a_range_shows_its_number_with_the_fewest_cells() {
     let mut explorer = Explorer::open_random("50", 7);
     let (foot, _) = *find_bars(&explorer).last().unwrap();
     let expected = (1160..1180).min_by_key(|&number| measure_frontier(&explorer, number));
-    assert_eq!(
-        explorer.click_position(foot.into()).get_candidate(),
-        expected
-    );
+    assert_eq!(explorer.click_position(foot.into()).candidate(), expected);
     let zero = explorer.find_text("1000–1179 1180");
     explorer
         .click_position((zero.0 + 11, zero.1))
@@ -104,7 +97,7 @@ proptest! {
         let mut explorer = Explorer::open_grid(grid, rules);
         let mut bars = Vec::new();
         for (foot, height) in find_bars(explorer.resize_terminal(100, 36)) {
-            let number = explorer.click_position(foot.into()).get_candidate().unwrap();
+            let number = explorer.click_position(foot.into()).candidate().unwrap();
             bars.push((measure_frontier(&explorer, number), height));
         }
         bars.sort_unstable();

@@ -85,8 +85,8 @@ fn compute_frontiers(explorer: &Explorer, number: u64) -> Vec<BTreeSet<Cell>> {
     for length in 1..=digits.len() {
         let prefix = digits[..length].parse().unwrap();
         frontiers.push(reference_solver::compute_frontier(
-            workspace.get_grid(),
-            workspace.get_rules(),
+            workspace.grid(),
+            workspace.rules(),
             prefix,
             None,
         ));
@@ -112,7 +112,7 @@ fn assert_counts_at_every_size(explorer: &mut Explorer, expected: &[usize]) {
             parse_counts(explorer),
             expected,
             "\n{}",
-            explorer.get_screen()
+            explorer.screen_text()
         );
     }
 }
@@ -152,7 +152,7 @@ fn brackets_reach_every_count_of_a_19_digit_candidate() {
         explorer.press_keys("/1111111111111111117<Enter>");
         let mut pages = Vec::from_iter((0..18).map(|_| parse_counts(explorer.press_keys("]"))));
         pages.dedup();
-        assert_eq!(pages.concat(), expected, "\n{}", explorer.get_screen());
+        assert_eq!(pages.concat(), expected, "\n{}", explorer.screen_text());
     }
 }
 
@@ -193,11 +193,7 @@ fn a_small_grid_grows_with_the_window_and_no_picture_is_larger() {
     let mut explorer = Explorer::open_sample();
     let [small, large] = [(80, 24), (160, 48)].map(|(columns, rows)| {
         let card = find_cards(explorer.resize_terminal(columns, rows))[0];
-        let cell_areas = explorer
-            .app
-            .viewport
-            .iter_visible_cells()
-            .map(|(_, area)| area);
+        let cell_areas = explorer.app.viewport.visible_cells().map(|(_, area)| area);
         let grid_area = cell_areas.reduce(Rect::union).unwrap();
         assert!(card.area() <= grid_area.area(), "{card} beside {grid_area}");
         grid_area.area()
@@ -223,7 +219,7 @@ fn brackets_select_every_prefix_and_the_grid_follows() {
     let frontiers = compute_frontiers(&explorer, 1180);
     for (key, expected_index) in [("]", 0), ("]", 1), ("[", 0), ("[", 2)] {
         explorer.press_keys(key);
-        for (cell, area) in explorer.app.viewport.iter_visible_cells() {
+        for (cell, area) in explorer.app.viewport.visible_cells() {
             let is_highlighted = area
                 .positions()
                 .any(|position| Some(explorer.buffer[position].bg) == explorer.theme.frontier.bg);
@@ -259,12 +255,12 @@ proptest! {
         if let Some(number) = number {
             explorer.press_keys(&format!("/{number}<Enter>"));
         }
-        let number = number.or(explorer.get_candidate()).unwrap();
+        let number = number.or(explorer.candidate()).unwrap();
         let expected = compute_counts(&explorer, number);
-        prop_assert_eq!(parse_counts(&explorer), &expected[..], "{}", explorer.get_screen());
+        prop_assert_eq!(parse_counts(&explorer), &expected[..], "{}", explorer.screen_text());
         let prefixes = (1..=expected.len()).map(|length| number.to_string()[..length].parse().unwrap());
         let walk_counts = prefixes.map(|prefix| reference_solver::count_walks(&grid, rules, prefix) as usize);
-        prop_assert_eq!(parse_walk_counts(&explorer), Vec::from_iter(walk_counts), "{}", explorer.get_screen());
+        prop_assert_eq!(parse_walk_counts(&explorer), Vec::from_iter(walk_counts), "{}", explorer.screen_text());
     }
 
     #[test]
@@ -277,10 +273,10 @@ proptest! {
             text.split_whitespace().map(|symbol| symbol != "·").collect()
         };
         let build_picture = |frontier: BTreeSet<Cell>| -> Vec<bool> {
-            grid.size().iter_cells().map(|cell| frontier.contains(&cell)).collect()
+            grid.size().cells().map(|cell| frontier.contains(&cell)).collect()
         };
         let actual: Vec<_> = find_cards(&explorer).into_iter().map(parse_picture).collect();
         let expected: Vec<_> = compute_frontiers(&explorer, number).into_iter().map(build_picture).collect();
-        prop_assert_eq!(actual, expected, "{}", explorer.get_screen());
+        prop_assert_eq!(actual, expected, "{}", explorer.screen_text());
     }
 }

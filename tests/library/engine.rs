@@ -12,7 +12,7 @@ use crate::support::{any_grid, any_rules, create_seeded_config, random_grid, ref
 use digitwalk::{
     engine::{
         AnswerDistribution, Board, Canceled, Control, EditRanker, MAX_NUMBER, MinFrontier,
-        ScoredEdit, WhatIf, iter_digits,
+        ScoredEdit, WhatIf, decimal_digits,
         optimize::{Limits, Optimizer},
         split_by_digit_count,
     },
@@ -57,7 +57,7 @@ proptest! {
     #[test]
     fn missing_numbers_match_the_reference_solver_from_any_start(grid in any_grid(14), rules in any_rules(), from in 0..30_000_u64, shift in 0..12_u32) {
         let (board, from) = (Board::new(&grid, rules), from >> shift);
-        let is_missing = |&number: &u64| number >= rules.get_first_number() && !reference_solver::can_spell(&grid, rules, number);
+        let is_missing = |&number: &u64| number >= rules.first_number() && !reference_solver::can_spell(&grid, rules, number);
         prop_assert_eq!(board.find_next_missing(from, &create_control(2)), Ok((from..).find(is_missing)));
         prop_assert_eq!(board.find_previous_missing(from, &create_control(2)), Ok((0..from).rev().find(is_missing)));
         prop_assert_eq!(board.collect_missing(from..from + 150, usize::MAX, &create_control(2)), Ok((from..from + 150).filter(is_missing).collect()));
@@ -70,14 +70,14 @@ proptest! {
         prop_assert_eq!(explanation.is_spelled(), reference_solver::can_spell(&grid, rules, number));
         for step in &explanation.steps {
             let frontier = reference_solver::compute_frontier(&grid, rules, step.prefix, None);
-            let beside: BTreeSet<_> = grid.size().iter_cells().filter(|&to| grid[to].is_some() && frontier.iter().any(|&from| reference_solver::is_move(rules, from, to))).collect();
+            let beside: BTreeSet<_> = grid.size().cells().filter(|&to| grid[to].is_some() && frontier.iter().any(|&from| reference_solver::is_move(rules, from, to))).collect();
             prop_assert_eq!(step.frontier_size, frontier.len());
             // On the larger grids, these compare sparse sets with dense ones.
             prop_assert_eq!(&step.frontier, &board.compute_frontier(step.prefix));
             prop_assert_eq!(&step.neighbors, &board.compute_neighbors(&step.frontier));
-            for digit in Digit::iter_all() {
-                let iter_digit_cells = || beside.iter().filter(|&&cell| grid[cell] == Some(digit));
-                prop_assert_eq!(step.child_sizes[digit.index()], iter_digit_cells().count());
+            for digit in Digit::iter() {
+                let digit_cells = || beside.iter().filter(|&&cell| grid[cell] == Some(digit));
+                prop_assert_eq!(step.child_sizes[digit.index()], digit_cells().count());
             }
             prop_assert_eq!(step.frontier.iter().collect::<BTreeSet<_>>(), frontier);
             prop_assert_eq!(step.next_digits, beside.iter().filter_map(|&cell| grid[cell]).collect());
@@ -86,7 +86,7 @@ proptest! {
         let walk = board.walk(number);
         prop_assert_eq!(walk.is_some(), explanation.is_spelled());
         if let Some(walk) = walk {
-            prop_assert!(walk.iter().map(|&cell| grid[cell]).eq(iter_digits(number).map(Some)));
+            prop_assert!(walk.iter().map(|&cell| grid[cell]).eq(decimal_digits(number).map(Some)));
             prop_assert!(walk.windows(2).all(|pair| reference_solver::is_move(rules, pair[0], pair[1])));
         }
     }
@@ -99,7 +99,7 @@ proptest! {
     fn best_edits_match_exhaustive_search(grid in any_grid(13), rules in any_rules()) {
         let what_if = WhatIf::new(Arc::new(grid.clone()), &Board::new(&grid, rules), &create_control(2)).unwrap();
         let mut expected_edits = Vec::new();
-        for (cell, digit) in grid.size().iter_cells().flat_map(|cell| Digit::iter_all().map(move |digit| (cell, digit))) {
+        for (cell, digit) in grid.size().cells().flat_map(|cell| Digit::iter().map(move |digit| (cell, digit))) {
             let answer = solve_serially(&apply_edit(&grid, cell, digit), rules);
             prop_assert_eq!(what_if.compute_answer_after(cell, digit, &create_control(1)), Ok(answer));
             expected_edits.extend((answer > what_if.answer()).then_some(ScoredEdit { cell, digit, answer }));
@@ -122,7 +122,7 @@ proptest! {
 
     #[test]
     fn min_frontiers_match_the_reference_solver(grid in any_grid(14), rules in any_rules(), range_length in 1..40_u64) {
-        let groups = split_by_digit_count(rules.get_first_number()..reference_solver::answer(&grid, rules));
+        let groups = split_by_digit_count(rules.first_number()..reference_solver::answer(&grid, rules));
         let split_group = |group: Range<u64>| group.clone().step_by(range_length as usize).map(move |start| start..group.end.min(start + range_length));
         let ranges = Vec::from_iter(groups.into_iter().flat_map(split_group));
         let measure_frontier = |number| MinFrontier { number, frontier_size: reference_solver::compute_frontier(&grid, rules, number, None).len() };
@@ -133,32 +133,32 @@ proptest! {
     #[test]
     fn critical_cells_match_the_reference_solver(grid in any_grid(8), rules in any_rules()) {
         let what_if = WhatIf::new(Arc::new(grid.clone()), &Board::new(&grid, rules), &create_control(2)).unwrap();
-        let below = rules.get_first_number()..reference_solver::answer(&grid, rules);
+        let below = rules.first_number()..reference_solver::answer(&grid, rules);
         let depends_on = |number, cell| reference_solver::compute_frontier(&grid, rules, number, Some(cell)).is_empty();
-        let critical_numbers = below.clone().filter_map(|number| Some((number, grid.size().iter_cells().find(|&cell| depends_on(number, cell))?)));
-        prop_assert_eq!(what_if.get_critical_numbers(), critical_numbers.collect::<Vec<_>>());
-        for cell in grid.size().iter_cells() {
+        let critical_numbers = below.clone().filter_map(|number| Some((number, grid.size().cells().find(|&cell| depends_on(number, cell))?)));
+        prop_assert_eq!(what_if.critical_numbers(), critical_numbers.collect::<Vec<_>>());
+        for cell in grid.size().cells() {
             let min_dependent_number = below.clone().find(|&number| reference_solver::compute_frontier(&grid, rules, number, Some(cell)).is_empty());
             prop_assert_eq!(what_if.find_min_dependent_number(cell), min_dependent_number);
-            prop_assert_eq!(what_if.get_critical_cells().contains(cell), min_dependent_number.is_some());
+            prop_assert_eq!(what_if.critical_cells().contains(cell), min_dependent_number.is_some());
         }
     }
 
     #[test]
     fn the_optimizer_improves_the_answer_and_edits_only_its_region(grid in any_grid(5), rules in any_rules(), seed: u64, corners: [usize; 2]) {
-        let [a, b] = corners.map(|index| grid.size().get_cell(index % grid.size().get_cell_count()));
+        let [a, b] = corners.map(|index| grid.size().get_cell(index % grid.size().cell_count()));
         let region = if seed % 2 == 0 { Region::between(a, b) } else { Region::from_size(grid.size()) };
         let initial_answer = reference_solver::answer(&grid, rules);
         let can_improve = region
-            .iter_cells()
+            .cells()
             .filter(|&cell| grid[cell].is_some())
-            .any(|cell| Digit::iter_all().any(|digit| solve_serially(&apply_edit(&grid, cell, digit), rules) > initial_answer));
+            .any(|cell| Digit::iter().any(|digit| solve_serially(&apply_edit(&grid, cell, digit), rules) > initial_answer));
         // If one edit raises the answer, the optimizer must raise it. Otherwise it may be optimal.
         let target = can_improve.then_some(initial_answer + 1);
         let timeout = if can_improve { OPTIMIZER_TIMEOUT } else { Duration::from_millis(5) };
         let limits = Limits { target, deadline: Some(Instant::now() + timeout) };
         let record = Optimizer::new_in_region(region, grid.clone(), rules).unwrap().run(limits, seed, &create_control(2));
-        for cell in grid.size().iter_cells() {
+        for cell in grid.size().cells() {
             prop_assert_eq!(record.grid[cell].is_some(), grid[cell].is_some());
             prop_assert!(region.contains(cell) || record.grid[cell] == grid[cell]);
         }
@@ -233,7 +233,7 @@ fn a_canceled_search_reports_the_searched_range() {
     });
     assert_eq!(outcome, Err(Canceled));
     assert_eq!(
-        board.collect_missing(0..control.get_progress(), usize::MAX, &create_control(1)),
+        board.collect_missing(0..control.progress(), usize::MAX, &create_control(1)),
         Ok(seen)
     );
 }
@@ -259,7 +259,7 @@ fn the_progress_of_a_solve_increases_and_never_exceeds_the_answer() {
     );
 
     assert_eq!(board.answer(&control), Ok(answer));
-    assert_eq!(control.get_progress(), max_bound);
+    assert_eq!(control.progress(), max_bound);
 }
 
 #[test]
@@ -284,7 +284,7 @@ fn answer_distributions_do_not_depend_on_the_thread_count() {
             .sum::<usize>(),
         400
     );
-    let [_, median, _] = distribution.get_min_median_max().unwrap();
+    let [_, median, _] = distribution.min_median_max().unwrap();
     assert!(
         distribution.get_fraction_in_range(0..median) < 0.5
             && distribution.get_fraction_in_range(0..median + 1) >= 0.5

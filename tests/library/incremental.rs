@@ -26,7 +26,7 @@ impl OutcomeCounts {
     }
 }
 
-fn iter_all_rules() -> impl Iterator<Item = Rules> {
+fn all_rule_sets() -> impl Iterator<Item = Rules> {
     (0..8).map(|bits| Rules {
         moves: [Moves::Orthogonal, Moves::King][bits & 1],
         stay: bits & 2 != 0,
@@ -42,18 +42,18 @@ fn solve_fully(grid: &Grid, rules: Rules) -> IncrementalSolver {
 /// Changes some cells of `grid`. A digit of 10 empties its cell.
 fn edit_randomly(grid: &mut Grid, rules: Rules, answer: u64, rng: &mut Xoshiro256PlusPlus) {
     let (size, board) = (grid.size(), Board::new(grid, rules));
-    let random_cell = size.get_cell(rng.random_range(0..size.get_cell_count()));
+    let random_cell = size.get_cell(rng.random_range(0..size.cell_count()));
     match rng.random_range(0..6) {
         // A paste.
         0 => {
-            for cell in Region::from_center(random_cell, 1, size).iter_cells() {
+            for cell in Region::from_center(random_cell, 1, size).cells() {
                 grid[cell] = Digit::new(rng.random_range(0..=10));
             }
         }
         // An edit that probably makes the answer spelled.
         1 | 2 => {
             let end = board.compute_frontier(answer / 10).iter().last();
-            let neighbor = end.and_then(|end| rules.iter_neighbors(size, end).last());
+            let neighbor = end.and_then(|end| rules.neighbor_cells(size, end).last());
             grid[neighbor.unwrap_or(random_cell)] = Some(Digit::from_last_digit(answer));
         }
         // An edit on a walk for a smaller number.
@@ -73,7 +73,7 @@ fn check_edit_sequence(
     counts: &mut OutcomeCounts,
 ) {
     let mut solver = solve_fully(&grid, rules);
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(solver.get_answer());
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(solver.answer());
     let mut undo_stack = Vec::new();
     for step in 0..step_count {
         if rng.random_bool(0.45)
@@ -82,22 +82,18 @@ fn check_edit_sequence(
             grid = previous_grid;
         } else {
             undo_stack.push(grid.clone());
-            edit_randomly(&mut grid, rules, solver.get_answer(), &mut rng);
+            edit_randomly(&mut grid, rules, solver.answer(), &mut rng);
         }
         // The explorer skips a grid when keys arrive faster than results.
         if rng.random_bool(0.15) {
             continue;
         }
-        let (board, old_answer) = (Board::new(&grid, rules), solver.get_answer());
+        let (board, old_answer) = (Board::new(&grid, rules), solver.answer());
         solver = solver
             .solve_edited(Arc::new(grid.clone()), &board, &Control::default())
             .unwrap();
         let expected = digitwalk::solve(&grid, rules);
-        assert_eq!(
-            solver.get_answer(),
-            expected,
-            "step {step}, {rules}, {grid:?}"
-        );
+        assert_eq!(solver.answer(), expected, "step {step}, {rules}, {grid:?}");
         let count = match expected.cmp(&old_answer) {
             Ordering::Less => &mut counts.lowered,
             Ordering::Equal => &mut counts.unchanged,
@@ -109,7 +105,7 @@ fn check_edit_sequence(
 
 #[test]
 fn edits_of_random_grids_match_a_full_solve() {
-    for (seed, rules) in (0..).zip(iter_all_rules()) {
+    for (seed, rules) in (0..).zip(all_rule_sets()) {
         let mut counts = OutcomeCounts::default();
         for size in ["1", "3", "1x70", "200x2", "6", "9", "14", "25", "40"] {
             check_edit_sequence(random_grid(size, seed), rules, 120, &mut counts);
@@ -121,7 +117,7 @@ fn edits_of_random_grids_match_a_full_solve() {
 #[test]
 fn edits_of_optimized_grids_match_a_full_solve() {
     let mut counts = OutcomeCounts::default();
-    for example in catalog::iter_examples() {
+    for example in catalog::all_examples() {
         check_edit_sequence(example.grid(), example.rules(), 30, &mut counts);
     }
     counts.assert_at_least(10);
@@ -129,12 +125,12 @@ fn edits_of_optimized_grids_match_a_full_solve() {
 
 #[test]
 fn edits_of_near_uniform_grids_match_a_full_solve() {
-    for (seed, rules) in (0..).zip(iter_all_rules()) {
+    for (seed, rules) in (0..).zip(all_rule_sets()) {
         let mut counts = OutcomeCounts::default();
         for filler in [None, Digit::new(0), Digit::new(1)] {
             for min_kept_digit in [5, 9] {
                 let (mut grid, selector) = (random_grid("24", seed), random_grid("24", seed + 8));
-                for cell in grid.size().iter_cells() {
+                for cell in grid.size().cells() {
                     if selector[cell] < Digit::new(min_kept_digit) {
                         grid[cell] = filler;
                     }
@@ -166,7 +162,7 @@ fn another_grid_size_or_rules_gets_a_full_solve() {
             .solve_edited(Arc::new(grid), &board, &Control::default())
             .unwrap();
         assert_eq!(
-            (actual.get_answer(), actual.is_incremental()),
+            (actual.answer(), actual.is_incremental()),
             (expected, false)
         );
     }

@@ -142,7 +142,7 @@ proptest! {
         prop_assume!(!gives_size(&[rows - 1, columns]) && !gives_size(&[columns]));
         let text = grids.iter().map(|cells| layout.write(cells)).collect::<Vec<_>>().join("next run\n");
         if let Ok(found) = text::read(&text, None) {
-            let whole = found.iter().filter(|found| found.grid.size().get_cell_count() == rows * columns);
+            let whole = found.iter().filter(|found| found.grid.size().cell_count() == rows * columns);
             let is_complete = (found.len(), whole.count()) == (grids.len(), grids.len());
             prop_assert!(is_complete || format_size_report(&found).is_some(), "{}", text);
         }

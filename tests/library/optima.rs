@@ -16,7 +16,7 @@ use proptest::prelude::*;
 
 use crate::support::{any_grid, any_rules, create_seeded_config, reference_solver};
 
-fn iter_all_rules() -> impl Iterator<Item = Rules> {
+fn all_rule_sets() -> impl Iterator<Item = Rules> {
     (0..8).map(|bits| Rules {
         moves: [Moves::Orthogonal, Moves::King][bits & 1],
         stay: bits & 2 != 0,
@@ -56,12 +56,12 @@ fn assert_optimum(size: Size, rules: Rules, optimum: u64) {
 #[test]
 fn optima_match_an_enumeration_of_all_grids() {
     for size in ["1", "1x2", "3x1", "2"].map(parse_size) {
-        let cell_count = size.get_cell_count() as u32;
+        let cell_count = size.cell_count() as u32;
         let build_grid = |code: u64| {
             let digits = (0..cell_count).map(|cell| code / 10_u64.pow(cell));
             Grid::new(size, digits.map(Digit::from_last_digit).collect())
         };
-        for rules in iter_all_rules() {
+        for rules in all_rule_sets() {
             let grids = (0..10_u64.pow(cell_count)).map(build_grid);
             let answers = grids.map(|grid| reference_solver::answer(&grid, rules));
             assert_optimum(size, rules, answers.max().unwrap());
@@ -72,7 +72,7 @@ fn optima_match_an_enumeration_of_all_grids() {
 #[test]
 fn optima_match_a_plain_cell_by_cell_search() {
     for size in ["1x11", "2x5", "6x2", "3x4"].map(parse_size) {
-        for rules in iter_all_rules().filter(|rules| !rules.from_zero) {
+        for rules in all_rule_sets().filter(|rules| !rules.from_zero) {
             let optimum = (10..).find(|&goal| !plain_search::is_reachable(size, rules, goal + 1));
             assert_optimum(size, rules, optimum.unwrap());
         }
@@ -84,7 +84,7 @@ fn every_proved_record_is_proved_again() {
     let proved_records: Vec<_> = RECORDS.iter().filter(|record| record.is_proved).collect();
     assert!(proved_records.len() >= 18);
     for record in proved_records {
-        assert_optimum(record.get_size(), record.rules, record.example.answer);
+        assert_optimum(record.size(), record.rules, record.example.answer);
     }
 }
 
@@ -92,16 +92,16 @@ fn every_proved_record_is_proved_again() {
 #[test]
 fn the_search_reaches_every_answer_that_annealing_reaches() {
     for size in ["1x20", "2x9", "3x5", "3x6", "4", "5x4"].map(parse_size) {
-        for rules in iter_all_rules().filter(|rules| !rules.from_zero) {
+        for rules in all_rule_sets().filter(|rules| !rules.from_zero) {
             // With an empty cell, the optimizer does not use the exhaustive search.
             let padded_size = Size::new(size.rows() + 1, size.columns()).unwrap();
             let mut digits = RandomGridSpec::new(size, 1)
                 .generate_grid()
                 .digits()
                 .to_vec();
-            digits.resize(padded_size.get_cell_count(), None);
+            digits.resize(padded_size.cell_count(), None);
             let optimizer = Optimizer::new(Grid::new(padded_size, digits), rules).unwrap();
-            let initial_answer = optimizer.get_status().best.answer;
+            let initial_answer = optimizer.status().best.answer;
             let answer = optimizer
                 .run(Limits::default(), 1, &create_control(20_000))
                 .answer;
@@ -121,7 +121,7 @@ fn the_optimizer_stops_with_a_proof() {
         let optimizer = Optimizer::new(grid, Rules::default()).unwrap();
         let best = optimizer.run(Limits::default(), 1, &create_control(100_000_000));
         assert_eq!(best.answer, expected_answer);
-        assert!(optimizer.get_status().is_optimal);
+        assert!(optimizer.status().is_optimal);
     }
 }
 
@@ -153,7 +153,7 @@ fn the_bound_has_the_values_of_the_worked_examples() {
     assert_eq!(format_bound("4x5", Rules::default()), "47");
     assert_eq!(format_bound("7", Rules::default()), "267");
     assert_eq!(
-        format_bound("160", iter_all_rules().nth(1).unwrap()),
+        format_bound("160", all_rule_sets().nth(1).unwrap()),
         "10^29"
     );
 }
@@ -169,7 +169,7 @@ proptest! {
         prop_assume!(digit_count > 0);
         let best = Optimizer::new(grid, rules).unwrap().run(Limits::default(), seed, &create_control(3000));
         // One cell for each of the first digits is always possible.
-        let min_answer = rules.get_first_number() + digit_count.min(9);
+        let min_answer = rules.first_number() + digit_count.min(9);
         prop_assert!((min_answer..=bound).contains(&best.answer), "{}", best.answer);
     }
 }

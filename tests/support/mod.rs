@@ -39,7 +39,7 @@ pub fn any_grid(max_side: usize) -> impl Strategy<Value = Grid> {
             let random_digits = RandomGridSpec::new(grid.size(), seed).generate_grid();
             for cell in grid
                 .size()
-                .iter_cells()
+                .cells()
                 .filter(|&cell| random_digits[cell] < Digit::new(empty_tenths))
             {
                 grid[cell] = None;

@@ -68,21 +68,21 @@ impl Pty {
         }
     }
 
-    fn get_file(&self) -> &File {
+    fn file(&self) -> &File {
         &self.master.as_ref().unwrap().1
     }
 
     pub fn send_keys(&mut self, bytes: &str) -> &mut Self {
-        self.get_file().write_all(bytes.as_bytes()).unwrap();
+        self.file().write_all(bytes.as_bytes()).unwrap();
         self
     }
 
-    pub fn get_pid(&self) -> i32 {
+    pub fn pid(&self) -> i32 {
         self.child.process_id().unwrap() as i32
     }
 
     pub fn send_signal(&mut self, signal: Signal) -> &mut Self {
-        kill_process(Pid::from_raw(self.get_pid()).unwrap(), signal).unwrap();
+        kill_process(Pid::from_raw(self.pid()).unwrap(), signal).unwrap();
         self
     }
 
@@ -107,10 +107,10 @@ impl Pty {
     pub fn read_output(&mut self, timeout: Duration) -> bool {
         let mut bytes = vec![0; 1 << 16];
         let timeout = Timespec::try_from(timeout).ok();
-        let mut poll_fds = [PollFd::new(self.get_file(), PollFlags::IN)];
+        let mut poll_fds = [PollFd::new(self.file(), PollFlags::IN)];
         let is_ready = poll(&mut poll_fds, timeout.as_ref()) == Ok(1);
         let count = if is_ready {
-            self.get_file().read(&mut bytes).unwrap_or(0)
+            self.file().read(&mut bytes).unwrap_or(0)
         } else {
             0
         };
@@ -139,11 +139,11 @@ impl Pty {
     }
 
     /// The emulated terminal, for its modes and its cursor.
-    pub fn get_terminal(&self) -> &vt100::Screen {
+    pub fn terminal(&self) -> &vt100::Screen {
         self.parser.screen()
     }
 
-    pub fn get_screen_text(&self) -> String {
+    pub fn screen_text(&self) -> String {
         self.parser.screen().contents()
     }
 
@@ -158,7 +158,7 @@ impl Pty {
             assert!(
                 start_time.elapsed() < WAIT_TIMEOUT,
                 "timed out after {WAIT_TIMEOUT:?} waiting for {description:?}; the screen is\n{}",
-                self.get_screen_text()
+                self.screen_text()
             );
             if self.master.is_none() || !self.read_output(Duration::from_millis(10)) {
                 std::thread::sleep(Duration::from_millis(1));
@@ -169,7 +169,7 @@ impl Pty {
 
     #[track_caller]
     pub fn wait_for_text(&mut self, text: &str) -> &mut Self {
-        self.wait_until(text, |pty| pty.get_screen_text().contains(text))
+        self.wait_until(text, |pty| pty.screen_text().contains(text))
     }
 
     /// Runs the best match for `query` in the explorer's help list.
@@ -180,7 +180,7 @@ impl Pty {
             .wait_for_text(HELP_TITLE)
             .send_keys(&format!("\x1b[200~{query}\x1b[201~\r"))
             .wait_until("the help to close", |pty| {
-                !pty.get_screen_text().contains(HELP_TITLE)
+                !pty.screen_text().contains(HELP_TITLE)
             })
     }
 
@@ -212,14 +212,14 @@ impl Pty {
         assert!(!screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste());
         assert_eq!(screen.mouse_protocol_mode(), vt100::MouseProtocolMode::None);
         assert!(
-            tcgetattr(self.get_file())
+            tcgetattr(self.file())
                 .unwrap()
                 .local_modes
                 .contains(LocalModes::ECHO | LocalModes::ICANON)
         );
     }
 
-    pub fn get_home_directory(&self) -> &Path {
+    pub fn home_directory(&self) -> &Path {
         self.home.as_ref().unwrap().path()
     }
 
@@ -233,7 +233,7 @@ impl Pty {
         } else {
             ".local/state"
         };
-        let entries = fs::read_dir(self.get_home_directory().join(state).join("digitwalk"));
+        let entries = fs::read_dir(self.home_directory().join(state).join("digitwalk"));
         entries
             .into_iter()
             .flatten()

@@ -23,12 +23,12 @@ pub fn compute_frontier(
     let has_last_digit = |cell: Cell| {
         grid.size().contains(cell)
             && Some(cell) != masked_cell
-            && grid[cell].is_some_and(|digit| u64::from(digit.get_value()) == number % 10)
+            && grid[cell].is_some_and(|digit| u64::from(digit.value()) == number % 10)
     };
     if number < 10 {
         return grid
             .size()
-            .iter_cells()
+            .cells()
             .filter(|&cell| has_last_digit(cell))
             .collect();
     }
@@ -60,7 +60,7 @@ pub fn count_walks(grid: &Grid, rules: Rules, number: u64) -> u128 {
     let mut walk_ends: Vec<Option<Cell>> = vec![None];
     for character in number.to_string().chars() {
         let has_digit = |cell: &Cell| grid[*cell].is_some_and(|digit| digit.to_char() == character);
-        let cells = Vec::from_iter(grid.size().iter_cells().filter(has_digit));
+        let cells = Vec::from_iter(grid.size().cells().filter(has_digit));
         let extend_walk = |end: Option<Cell>| {
             let is_reachable = move |to: &Cell| end.is_none_or(|from| is_move(rules, from, *to));
             cells.iter().copied().filter(is_reachable).map(Some)

@@ -8,7 +8,7 @@ fn is_drawn_in_ascii(command: &str) -> bool {
     pty.wait_for_text(ANSWER)
         .send_keys("n")
         .wait_for_text("Why 18");
-    pty.get_screen_text().is_ascii()
+    pty.screen_text().is_ascii()
 }
 
 #[test]
@@ -55,7 +55,7 @@ fn ascii_output_has_a_substitute_for_every_character() {
                     .send_keys("\x0c")
                     .wait_for_text("digitwalk")
                     .wait_for_text("q quit");
-                pty.get_screen_text()
+                pty.screen_text()
             });
             assert_eq!(
                 ascii_text.matches('?').count(),

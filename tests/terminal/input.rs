@@ -15,7 +15,7 @@ fn open_grid_file(rows: &str) -> Pty {
 #[track_caller]
 fn assert_saved_digits(pty: &mut Pty, digits: &str) {
     pty.send_keys("\x13").wait_until(digits, |pty| {
-        let text = fs::read_to_string(pty.get_home_directory().join("grid")).unwrap();
+        let text = fs::read_to_string(pty.home_directory().join("grid")).unwrap();
         let saved: String = text.chars().filter(char::is_ascii_digit).collect();
         // The size may come first.
         saved.ends_with(digits)
@@ -45,7 +45,7 @@ fn no_part_of_a_sequence_is_typed() {
 #[test]
 fn esc_acts_alone() {
     let mut pty = open_grid_file(r"123\n456\n");
-    let has_help = |pty: &mut Pty| pty.get_screen_text().contains(HELP_TITLE);
+    let has_help = |pty: &mut Pty| pty.screen_text().contains(HELP_TITLE);
     pty.send_keys("?").wait_until("the help to open", has_help);
     pty.send_keys("\x1b")
         .wait_until("the help to close", |pty| !has_help(pty));
@@ -55,11 +55,7 @@ fn esc_acts_alone() {
 #[test]
 fn the_keypad_is_reset_and_works_in_application_mode_too() {
     let mut pty = Pty::spawn_shell(r"printf '\033='; exec digitwalk");
-    assert!(
-        !pty.wait_for_text(ANSWER)
-            .get_terminal()
-            .application_keypad()
-    );
+    assert!(!pty.wait_for_text(ANSWER).terminal().application_keypad());
     pty.send_keys("\x1bOw").wait_for_text(EDITED_ANSWER);
     pty.send_keys("\x1bOo\x1bOq\x1bOp\x1bOM")
         .wait_for_text("Why 10 ");
@@ -70,7 +66,7 @@ fn an_unbracketed_paste_is_not_run_as_keys() {
     let mut pty = start_explorer();
     pty.send_keys("Sample 1\r1 2 3\r")
         .wait_for_text(&format_answer(4));
-    assert!(!pty.get_home_directory().join("ample 1").exists());
+    assert!(!pty.home_directory().join("ample 1").exists());
 }
 
 #[test]
@@ -87,7 +83,7 @@ fn a_scripted_burst_stays_keys() {
 
 #[test]
 fn the_mouse_reports_buttons_and_drags_but_not_movement() {
-    let mode = start_explorer().get_terminal().mouse_protocol_mode();
+    let mode = start_explorer().terminal().mouse_protocol_mode();
     assert_eq!(mode, vt100::MouseProtocolMode::ButtonMotion);
 }
 
@@ -112,7 +108,7 @@ fn pastes_clicks_and_resizes_arrive() {
     pty.send_keys("\x1b[<0;999;999M\x1b[<0;1;1M")
         .resize_terminal(160, 48)
         .wait_until("the key hints on row 48", |pty| {
-            let last_row = pty.get_terminal().rows(0, 160).last();
+            let last_row = pty.terminal().rows(0, 160).last();
             last_row.is_some_and(|text| text.contains("q quit"))
         });
 }

@@ -12,7 +12,7 @@ fn run_script(script: &str) -> Pty {
 }
 
 fn assert_screen_lines(pty: &Pty, expected: &[&str]) {
-    let screen = pty.get_screen_text();
+    let screen = pty.screen_text();
     let lines = screen.lines().map(str::trim);
     let actual = Vec::from_iter(lines.filter(|line| !["", "finished"].contains(line)));
     assert_eq!(actual, expected);
@@ -22,7 +22,7 @@ fn assert_screen_lines(pty: &Pty, expected: &[&str]) {
 fn solve_reports_a_record_on_standard_error() {
     let pty = run_script("digitwalk records 4 | digitwalk solve >answer.txt");
     assert_screen_lines(&pty, &["33 is the best possible."]);
-    let answer_path = pty.get_home_directory().join("answer.txt");
+    let answer_path = pty.home_directory().join("answer.txt");
     assert_eq!(fs::read_to_string(answer_path).unwrap(), "33\n");
 }
 
@@ -53,11 +53,7 @@ fn solve_reports_each_record_once_for_a_log() {
 #[test]
 fn a_bare_8x14_grid_gets_the_flag_for_baekjoon() {
     let solve = "digitwalk gen 8x14 --seed 1 --bare | digitwalk solve";
-    assert!(
-        run_script(solve)
-            .get_screen_text()
-            .contains("add --moves king")
-    );
-    let screen = run_script(&format!("{solve} --moves orthogonal")).get_screen_text();
+    assert!(run_script(solve).screen_text().contains("add --moves king"));
+    let screen = run_script(&format!("{solve} --moves orthogonal")).screen_text();
     assert!(!screen.contains("king"));
 }

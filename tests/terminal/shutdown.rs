@@ -73,8 +73,8 @@ fn a_partial_write_leaves_the_old_file() {
         .wait_for_text("cannot save")
         .wait_for_text(UNSAVED_LABEL);
     assert_eq!(
-        fs::read(pty.get_home_directory().join("grid")).unwrap(),
-        fs::read(pty.get_home_directory().join("copy")).unwrap()
+        fs::read(pty.home_directory().join("grid")).unwrap(),
+        fs::read(pty.home_directory().join("copy")).unwrap()
     );
 }
 

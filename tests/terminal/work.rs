@@ -16,14 +16,14 @@ fn open_grid_file() -> Pty {
 }
 
 fn read_home_file(pty: &Pty, name: &str) -> String {
-    fs::read_to_string(pty.get_home_directory().join(name))
+    fs::read_to_string(pty.home_directory().join(name))
         .unwrap()
         .trim()
         .into()
 }
 
 fn is_row_visible(pty: &Pty, row: &str) -> bool {
-    pty.get_screen_text()
+    pty.screen_text()
         .replace([' ', '[', ']', '│', '┃'], "")
         .contains(row)
 }
@@ -109,7 +109,7 @@ fn the_recovery_file_of_a_running_session_is_not_offered() {
     });
     let mut second = Pty::spawn_shell(&format!(
         "HOME='{}' exec digitwalk",
-        first.get_home_directory().display()
+        first.home_directory().display()
     ));
     second
         .wait_for_text(ANSWER)
@@ -126,7 +126,7 @@ fn escape_and_a_key_neither_confirm_a_form_nor_replace_the_grid() {
             .send_keys(keys)
             .send_keys("\x1b[27u");
         pty.wait_until("the form to close", |pty| {
-            !pty.get_screen_text().contains("b.txt")
+            !pty.screen_text().contains("b.txt")
         });
         pty.send_keys("9\x13").wait_for_text(SAVED_MESSAGE);
         assert_eq!(read_home_file(&pty, "a.txt"), "923");
@@ -157,8 +157,8 @@ fn the_terminal_cursor_is_on_the_current_cell() {
     let mut pty = open_grid_file();
     for digit in ["1", "2", "3"] {
         pty.wait_until(digit, |pty| {
-            let (row, column) = pty.get_terminal().cursor_position();
-            pty.get_terminal()
+            let (row, column) = pty.terminal().cursor_position();
+            pty.terminal()
                 .cell(row, column)
                 .is_some_and(|cell| cell.contents() == digit)
         });

@@ -84,7 +84,7 @@ impl CheckArgs {
             )),
             _ => {}
         }
-        let rules = self.solver_args.get_rules();
+        let rules = self.solver_args.rules();
         let spec = CaseSpec {
             rules,
             max_side: self.max_size_args.get_validated_side(rules)?,

@@ -60,7 +60,7 @@ impl ConvertArgs {
             FormatArgument::Json => Format::Json,
         };
         let input = self.input_args.load_input(self.file.as_deref(), None)?;
-        let puzzles = input.get_selected_puzzles();
+        let puzzles = input.selected_puzzles();
         let grids: Vec<&Grid> = puzzles.iter().map(|puzzle| &*puzzle.grid).collect();
         let texts: Vec<_> = grids.iter().map(|grid| text::write(grid, format)).collect();
         let joined_text = texts.join(if format == Format::Json { "" } else { "\n" });

@@ -52,7 +52,7 @@ impl ExplainArgs {
     }
 
     fn write_explanation(&self, output: &mut Output) -> Result<()> {
-        let rule_flags = self.solver_args.get_rule_flags();
+        let rule_flags = self.solver_args.rule_flags();
         let puzzle = self
             .input_args
             .load_puzzle(self.file.as_deref(), rule_flags)?;
@@ -111,7 +111,7 @@ impl ExplainArgs {
         } else {
             number
         };
-        let ranges = split_by_digit_count(puzzle.rules.get_first_number()..answer);
+        let ranges = split_by_digit_count(puzzle.rules.first_number()..answer);
         let mut text = proof::format_min_frontiers(
             &ranges,
             &board.find_min_frontiers(&ranges, &reporter.control)?,

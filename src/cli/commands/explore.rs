@@ -79,8 +79,8 @@ impl ExploreArgs {
         loaded.warnings.iter().for_each(print_to_stderr);
         terminal::run_explorer(
             loaded,
-            self.solver_args.get_rule_flags(),
-            self.solver_args.get_thread_count(),
+            self.solver_args.rule_flags(),
+            self.solver_args.thread_count(),
             character_set,
             |app| {
                 if let Some(number) = self.number {
@@ -91,7 +91,7 @@ impl ExploreArgs {
     }
 
     fn load_document(&self) -> Result<LoadResult> {
-        let rules = self.solver_args.get_rules();
+        let rules = self.solver_args.rules();
         if let Some(size) = &self.random {
             let spec = RandomGridSpec::new(
                 size.get_validated_size(rules)?,
@@ -105,7 +105,7 @@ impl ExploreArgs {
         }
         let options = self
             .input_args
-            .build_load_options(self.solver_args.get_rule_flags())?;
+            .build_load_options(self.solver_args.rule_flags())?;
         if let Some(path) = input::get_file_path(self.file.as_deref()) {
             return LoadResult::from_file(path, options);
         }

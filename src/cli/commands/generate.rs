@@ -54,7 +54,7 @@ impl GenerateArgs {
     }
 
     fn write_grid(&self, output: &mut Output) -> Result<()> {
-        let rules = self.solver_args.get_rules();
+        let rules = self.solver_args.rules();
         let size = self.size.get_validated_size(rules)?;
         // Feasibility does not depend on the seed, so it is checked before a new seed is printed.
         if let Some(answer) = self.answer {
@@ -74,11 +74,11 @@ impl GenerateArgs {
     }
 
     fn search_for_answer(&self, spec: RandomGridSpec, answer: Number) -> Result<Grid> {
-        let rules = self.solver_args.get_rules();
+        let rules = self.solver_args.rules();
         let deadline = Instant::now().checked_add(self.time);
         let reporter = ProgressReporter::new(self.solver_args.create_control());
         let control = reporter.control.clone();
-        let format_progress = move || match control.get_progress() {
+        let format_progress = move || match control.progress() {
             0 => format!("looking for a grid with the answer {answer}"),
             count => format!(
                 "looking for a grid with the answer {answer}; smaller numbers left: {count}"

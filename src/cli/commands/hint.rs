@@ -40,7 +40,7 @@ impl HintArgs {
     }
 
     fn write_edits(&self, output: &mut Output) -> Result<()> {
-        let rule_flags = self.solver_args.get_rule_flags();
+        let rule_flags = self.solver_args.rule_flags();
         let puzzle = self
             .input_args
             .load_puzzle(self.file.as_deref(), rule_flags)?;
@@ -79,7 +79,7 @@ fn find_best_edits(
     let control = reporter.control.create_child();
     let shared_control = control.clone();
     let format_progress = move || {
-        let number = shared_control.get_progress();
+        let number = shared_control.progress();
         format!("finding the first missing numbers, now at {number}")
     };
     let ranker = reporter.run_task(PROGRESS_DELAY, format_progress, || {
@@ -89,12 +89,12 @@ fn find_best_edits(
     let control = reporter.control.create_child();
     let (shared_control, candidate_count) = (control.clone(), ranker.count_candidates());
     let format_progress = move || {
-        let tested_count = shared_control.get_progress();
+        let tested_count = shared_control.progress();
         format!("tested {tested_count} of {candidate_count} edits")
     };
     let delay = PROGRESS_DELAY.saturating_sub(start_time.elapsed());
     let edits = reporter.run_task(delay, format_progress, || {
         ranker.find_best_edits(max_count, &control)
     })?;
-    Ok((ranker.get_answer(), edits))
+    Ok((ranker.answer(), edits))
 }

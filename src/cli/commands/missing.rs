@@ -56,7 +56,7 @@ impl MissingArgs {
     }
 
     fn write_numbers(&self, output: &mut Output) -> Result<()> {
-        let rule_flags = self.solver_args.get_rule_flags();
+        let rule_flags = self.solver_args.rule_flags();
         let puzzle = self
             .input_args
             .load_puzzle(self.file.as_deref(), rule_flags)?;
@@ -75,7 +75,7 @@ impl MissingArgs {
         let range = self.from..self.below.unwrap_or(Number::MAX);
 
         let control = reporter.control.clone();
-        let format_progress = move || format_listed_range(control.get_progress());
+        let format_progress = move || format_listed_range(control.progress());
         // On a terminal, the printed numbers already show the progress.
         let delay = if writer.is_terminal {
             Duration::MAX
@@ -98,7 +98,7 @@ impl MissingArgs {
         writer.result?;
         writer.output.flush()?;
         if search_result.is_err() || first_unlisted.is_some() {
-            let end = first_unlisted.unwrap_or(reporter.control.get_progress());
+            let end = first_unlisted.unwrap_or(reporter.control.progress());
             bail!("interrupted: {}", format_listed_range(end));
         }
         if uses_default_count && writer.remaining_count == 0 {

@@ -74,9 +74,9 @@ impl OptimizeArgs {
         let start_time = Instant::now();
         let (grid, rules, seed) = self.load_initial_state()?;
         let optimizer = Arc::new(Optimizer::new(grid, rules)?);
-        let initial = optimizer.get_status().best;
+        let initial = optimizer.status().best;
         let destination = self.result_args.resolve_destination();
-        let mut output = OptimizerOutput::new(destination, self.output_args.get_format(), rules);
+        let mut output = OptimizerOutput::new(destination, self.output_args.format(), rules);
         let reporter = ProgressReporter::new(self.solver_args.create_control());
         // A file that cannot be written is reported before any time is spent.
         signals::run_uninterruptible(|| output.store_record(&initial, &reporter))?;
@@ -87,11 +87,11 @@ impl OptimizeArgs {
         };
         let (status, store_result) = signals::run_uninterruptible(|| {
             let shared_optimizer = Arc::clone(&optimizer);
-            let format_status = move || format_progress(&shared_optimizer.get_status());
+            let format_status = move || format_progress(&shared_optimizer.status());
             let search_result = reporter.run_task(PROGRESS_DELAY, format_status, || {
                 run_search(&optimizer, limits, seed, &mut output, &reporter)
             });
-            let status = optimizer.get_status();
+            let status = optimizer.status();
             let final_result = output.store_final_record(&status.best, &reporter);
             (status, search_result.and(final_result))
         });
@@ -127,19 +127,19 @@ impl OptimizeArgs {
     /// Returns the initial grid, its rules, and the seed of the search.
     fn load_initial_state(&self) -> Result<(Grid, Rules, u64)> {
         let file = self.file.as_deref();
-        if let (None, Some(size)) = (file, self.input_args.get_size()?) {
+        if let (None, Some(size)) = (file, self.input_args.size()?) {
             ensure!(
                 self.input_args.grid.is_none(),
                 "--size without a FILE starts from a random grid, so --grid has nothing to select; give - to read standard input"
             );
-            let rules = self.solver_args.get_rules();
+            let rules = self.solver_args.rules();
             optimize::admit(size, rules)?;
             let seed = self.seed_args.resolve_seed();
             return Ok((RandomGridSpec::new(size, seed).generate_grid(), rules, seed));
         }
         let puzzle = self
             .input_args
-            .load_puzzle(file, self.solver_args.get_rule_flags())?;
+            .load_puzzle(file, self.solver_args.rule_flags())?;
         optimize::admit(puzzle.grid.size(), puzzle.rules)
             .with_context(|| input::format_input_name(file))?;
         Ok((

@@ -44,13 +44,13 @@ impl RecordsArgs {
             let Some(size) = &self.size else {
                 return self.write_table(output);
             };
-            let rules = self.solver_args.get_rules();
+            let rules = self.solver_args.rules();
             self.write_record(size.get_validated_size(rules)?, rules, output)
         })
     }
 
     fn write_table(&self, output: &mut Output) -> Result<()> {
-        let rule_flags = self.solver_args.get_rule_flags();
+        let rule_flags = self.solver_args.rule_flags();
         let records: Vec<&Record> = RECORDS
             .iter()
             .filter(|record| rule_flags.is_none_or(|rules| record.matches_rules(rules)))
@@ -59,7 +59,7 @@ impl RecordsArgs {
             return output.write_text(&format_record_table(&records));
         }
         for record in records {
-            output.write_json(&RecordReport::new(record.get_size(), record.rules))?;
+            output.write_json(&RecordReport::new(record.size(), record.rules))?;
         }
         Ok(())
     }

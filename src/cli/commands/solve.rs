@@ -102,7 +102,7 @@ impl SolveArgs {
     }
 
     fn load_file(&self, path: &Path) -> Result<LoadedInput> {
-        let rule_flags = self.solver_args.get_rule_flags();
+        let rule_flags = self.solver_args.rule_flags();
         let input = self.input_args.load_input(Some(path), rule_flags)?;
         input.check_size_limits()?;
         input.suggest_king_moves(rule_flags);
@@ -117,7 +117,7 @@ impl SolveArgs {
         output: &mut Output,
         record_matches: &mut Vec<RecordMatch>,
     ) -> Result<()> {
-        let puzzles = input.get_selected_puzzles();
+        let puzzles = input.selected_puzzles();
         let mut answers = Vec::new();
         let result = match puzzles {
             [puzzle] => measure_solve(puzzle, |board| {
@@ -139,7 +139,7 @@ impl SolveArgs {
         }
 
         let has_labels = self.files.len() > 1 && output.is_terminal();
-        let indexed_puzzles = input.get_selected_indices().zip(puzzles);
+        let indexed_puzzles = input.selected_indices().zip(puzzles);
         let mut text = String::new();
         for ((index, puzzle), TimedAnswer { answer, elapsed }) in indexed_puzzles.zip(answers) {
             text += &if self.result_args.json {
@@ -169,9 +169,9 @@ impl SolveArgs {
         answers: &[TimedAnswer],
         record_matches: &mut Vec<RecordMatch>,
     ) {
-        let puzzles = input.get_selected_puzzles();
+        let puzzles = input.selected_puzzles();
         let has_labels = self.files.len() > 1 || puzzles.len() > 1;
-        let indexed_puzzles = input.get_selected_indices().zip(puzzles);
+        let indexed_puzzles = input.selected_indices().zip(puzzles);
         for ((index, puzzle), &TimedAnswer { answer, .. }) in indexed_puzzles.zip(answers) {
             let Some(record) = find_record(puzzle.grid.size(), puzzle.rules) else {
                 continue;
@@ -281,7 +281,7 @@ mod tests {
         let (board, control) = (Board::new(&grid, Rules::default()), Control::default());
         assert_eq!(solve_to_depth(&board, Some(2), &control), Ok(100));
         // The progress is the end of the range that was searched.
-        assert_eq!(control.get_progress(), 100);
+        assert_eq!(control.progress(), 100);
     }
 
     #[test]

@@ -50,7 +50,7 @@ impl StatsArgs {
     }
 
     fn write_statistics(&self, output: &mut Output) -> Result<()> {
-        let rules = self.solver_args.get_rules();
+        let rules = self.solver_args.rules();
         let sizes = self.sizes.iter().map(|size| size.get_validated_size(rules));
         let sizes = sizes.collect::<Result<Vec<_>, _>>()?;
         let (seed, digits) = (self.seed_args.resolve_seed(), self.digits);
@@ -87,11 +87,11 @@ impl StatsArgs {
         spec: RandomGridSpec,
         reporter: &ProgressReporter,
     ) -> Result<AnswerDistribution> {
-        let (rules, samples) = (self.solver_args.get_rules(), self.samples.get());
+        let (rules, samples) = (self.solver_args.rules(), self.samples.get());
         let control = reporter.control.create_child();
         let shared_control = control.clone();
         let format_progress = move || {
-            let (solved_count, size) = (shared_control.get_progress(), spec.size);
+            let (solved_count, size) = (shared_control.progress(), spec.size);
             format!("{solved_count} of {samples} grids solved at {size}")
         };
         let distribution = reporter.run_task(PROGRESS_DELAY, format_progress.clone(), || {

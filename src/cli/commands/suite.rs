@@ -61,13 +61,13 @@ impl SuiteArgs {
             format_path(&self.output_directory),
             absent.len()
         ));
-        warn_of_omitted_rules(self.solver_args.get_rules());
+        warn_of_omitted_rules(self.solver_args.rules());
         Ok(())
     }
 
     /// Prefixes each name with its number, so that a judge runs the smallest grid first.
     fn generate_numbered_cases(&self) -> Result<Vec<TestCase>> {
-        let rules = self.solver_args.get_rules();
+        let rules = self.solver_args.rules();
         let spec = CaseSpec {
             rules,
             max_side: self.max_size_args.get_validated_side(rules)?,

@@ -14,10 +14,10 @@ pub(super) fn build_adjacency(grid: &Grid, moves: Moves) -> Adjacency {
     };
     let list_neighbors = |cell| {
         rules
-            .iter_neighbors(size, cell)
+            .neighbor_cells(size, cell)
             .filter(|&neighbor| grid[cell].is_some() && grid[neighbor].is_some())
             .map(|neighbor| size.get_cell_index(neighbor) as u16)
             .collect()
     };
-    size.iter_cells().map(list_neighbors).collect()
+    size.cells().map(list_neighbors).collect()
 }

@@ -5,7 +5,7 @@
 
 use super::ScoredGrid;
 use crate::{
-    engine::{Canceled, Control, iter_digits},
+    engine::{Canceled, Control, decimal_digits},
     grid::{Digit, Grid, Rules, Transform},
 };
 
@@ -27,9 +27,9 @@ fn find_improving_swap(
     control: &Control,
 ) -> Result<Option<ScoredGrid>, Canceled> {
     // The image of the answer under a swap is missing too, so the swap must involve one of its digits.
-    let is_in_answer = |digit: &Digit| iter_digits(current.answer).any(|other| other == *digit);
-    for first in Digit::iter_all().filter(is_in_answer) {
-        for second in Digit::iter_all().filter(|second| !is_in_answer(second) || *second > first) {
+    let is_in_answer = |digit: &Digit| decimal_digits(current.answer).any(|other| other == *digit);
+    for first in Digit::iter().filter(is_in_answer) {
+        for second in Digit::iter().filter(|second| !is_in_answer(second) || *second > first) {
             control.check_canceled()?;
             let mut grid = Grid::clone(&current.grid);
             grid.transform(Transform::Swap(first, second));

@@ -59,7 +59,7 @@ pub enum GenerateError {
 
 impl GenerateError {
     /// Returns the largest number that the message presents as a possible answer for the size.
-    pub(super) fn get_max_suggested_answer(&self) -> Option<Number> {
+    pub(super) fn max_suggested_answer(&self) -> Option<Number> {
         match self {
             Self::AboveLimit { limit, .. } => Some(limit.max_answer),
             Self::DominatedNumber { nearest, .. } => nearest
@@ -138,7 +138,7 @@ impl fmt::Display for NearestAnswers {
 /// smaller number, or exceeds [`compute_upper_bound`].
 pub fn check_answer(size: Size, rules: Rules, answer: Number) -> Result<(), GenerateError> {
     rules.admit(size)?;
-    if answer < rules.get_first_number() {
+    if answer < rules.first_number() {
         return Err(GenerateError::ZeroNotCounted);
     }
     let max_answer = compute_upper_bound(size, rules).to_number();
@@ -175,7 +175,7 @@ pub(super) fn check_digits(
     answer: Number,
 ) -> Result<(), GenerateError> {
     // The numbers from 1 to 10 end in all ten digits.
-    for number in rules.get_first_number()..answer.min(11) {
+    for number in rules.first_number()..answer.min(11) {
         let digit = Digit::from_last_digit(number);
         if !allowed_digits.contains(digit) {
             return Err(GenerateError::MissingDigit {
@@ -184,7 +184,7 @@ pub(super) fn check_digits(
             });
         }
     }
-    let is_answer = |digit: Digit| Number::from(digit.get_value()) == answer;
+    let is_answer = |digit: Digit| Number::from(digit.value()) == answer;
     if allowed_digits.iter().all(is_answer) {
         return Err(GenerateError::OnlyDigit(answer));
     }

@@ -34,7 +34,7 @@ const MIN_GOAL_MARGIN: f64 = 0.03;
 /// A target below this multiple of the estimated goal becomes the goal.
 const TARGET_SNAP_RATIO: f64 = 1.5;
 /// The goal is not lowered until the total budget spent exceeds this.
-const MIN_BUDGET_BEFORE_LOWERING: usize = 2 * BudgetLevel(3).get_budget();
+const MIN_BUDGET_BEFORE_LOWERING: usize = 2 * BudgetLevel(3).budget();
 
 /// A level of successive halving, counted from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +42,7 @@ pub(super) struct BudgetLevel(pub usize);
 
 impl BudgetLevel {
     /// Returns the moves per free cell in one trial at this level.
-    pub const fn get_budget(self) -> usize {
+    pub const fn budget(self) -> usize {
         MIN_BUDGET * BUDGET_MULTIPLIER.pow(self.0 as u32)
     }
 
@@ -81,25 +81,25 @@ impl HalvingScheduler {
         }
     }
 
-    pub const fn get_goal(&self) -> Number {
+    pub const fn goal(&self) -> Number {
         self.goal
     }
 
-    pub const fn get_best_trial(&self) -> Option<&TrialResult> {
+    pub const fn best_trial(&self) -> Option<&TrialResult> {
         self.best_trial.as_ref()
     }
 
     /// Returns the highest unlocked level.
-    pub fn get_max_level(&self) -> BudgetLevel {
+    pub fn max_level(&self) -> BudgetLevel {
         let mut level = BudgetLevel::default();
-        while level.next().get_budget() * LEVEL_UNLOCK_FACTOR < self.budget_spent {
+        while level.next().budget() * LEVEL_UNLOCK_FACTOR < self.budget_spent {
             level = level.next();
         }
         level
     }
 
     pub const fn add_spent_budget(&mut self, level: BudgetLevel) {
-        self.budget_spent += level.get_budget();
+        self.budget_spent += level.budget();
     }
 
     /// Raises the goal if it is too easy. Lowers it if it is still too hard once the budget spent has
@@ -145,7 +145,7 @@ impl HalvingScheduler {
     /// Returns the level at which to rerun the best trial, if one is due: level 0 after the goal changes,
     /// or a newly unlocked level.
     pub fn schedule_best_trial(&mut self) -> Option<BudgetLevel> {
-        let max_level = self.get_max_level();
+        let max_level = self.max_level();
         match self.scheduled_level.replace(max_level) {
             None => Some(BudgetLevel::default()),
             Some(scheduled_level) => (scheduled_level < max_level).then_some(max_level),
@@ -173,12 +173,12 @@ impl HalvingScheduler {
             .map(|(_, count)| count)
             .sum();
         *histogram.entry(missing_count).or_default() += 1;
-        rank * REDUCTION_FACTOR <= trial_count && level < self.get_max_level()
+        rank * REDUCTION_FACTOR <= trial_count && level < self.max_level()
     }
 
     /// Returns the target missing count over that of `result`, each plus 1. Above 1, the goal is too easy.
     fn compute_slack_ratio(&self, result: &TrialResult) -> f64 {
-        let extra_level_count = self.get_max_level().0.saturating_sub(3).min(4);
+        let extra_level_count = self.max_level().0.saturating_sub(3).min(4);
         let level_factor = 1.0 + TARGET_GROWTH_PER_LEVEL * extra_level_count as f64;
         let total_cost = f64::from(result.cost_scale) * self.free_cell_count as f64;
         let target_missing_count = TARGET_MISSING_FACTOR * level_factor * total_cost.sqrt();
@@ -205,7 +205,7 @@ mod tests {
 
     fn record_trial(scheduler: &mut HalvingScheduler, missing_count: usize) -> bool {
         let result = TrialResult {
-            goal: scheduler.get_goal(),
+            goal: scheduler.goal(),
             best_state: BestState {
                 digits: Vec::new(),
                 missing_count,
@@ -224,10 +224,7 @@ mod tests {
             promotions,
             [true, false, false, false, true, false, true, false]
         );
-        assert_eq!(
-            scheduler.get_best_trial().unwrap().best_state.missing_count,
-            40
-        );
+        assert_eq!(scheduler.best_trial().unwrap().best_state.missing_count, 40);
     }
 
     #[test]
@@ -235,21 +232,21 @@ mod tests {
         let mut scheduler = create_scheduler();
         record_trial(&mut scheduler, 8);
         scheduler.adjust_goal(5000, Number::MAX, 10_000);
-        assert_eq!(scheduler.get_goal(), 5151);
+        assert_eq!(scheduler.goal(), 5151);
 
         record_trial(&mut scheduler, 1);
         scheduler.adjust_goal(5000, Number::MAX, 10_000);
-        let raised_goal = scheduler.get_goal();
+        let raised_goal = scheduler.goal();
         assert!((6000..7000).contains(&raised_goal), "{raised_goal}");
         assert_eq!(scheduler.schedule_best_trial(), Some(BudgetLevel(0)));
         assert_eq!(scheduler.schedule_best_trial(), None);
 
         record_trial(&mut scheduler, 30);
         scheduler.adjust_goal(5000, Number::MAX, 10_000);
-        assert_eq!(scheduler.get_goal(), raised_goal);
+        assert_eq!(scheduler.goal(), raised_goal);
         scheduler.add_spent_budget(BudgetLevel(4));
         scheduler.adjust_goal(5000, Number::MAX, 10_000);
-        assert!((5151..raised_goal).contains(&scheduler.get_goal()));
+        assert!((5151..raised_goal).contains(&scheduler.goal()));
     }
 
     #[test]
@@ -261,7 +258,7 @@ mod tests {
         ] {
             let mut scheduler = HalvingScheduler::new(100);
             scheduler.adjust_goal(incumbent_answer, target, 10_000);
-            assert_eq!(scheduler.get_goal(), expected_goal);
+            assert_eq!(scheduler.goal(), expected_goal);
         }
     }
 }

@@ -25,12 +25,12 @@ pub(super) fn generate_initial_digits(size: Size, rng: &mut Xoshiro256PlusPlus) 
     let pattern = *InitialPattern::VARIANTS
         .choose(rng)
         .expect("InitialPattern has variants");
-    let mut permutation: Vec<_> = Digit::iter_all().collect();
+    let mut permutation: Vec<_> = Digit::iter().collect();
     permutation.shuffle(rng);
     let choose_digit = |Cell { row, column }| match pattern {
         InitialPattern::Random => permutation[rng.random_range(0..10)],
         InitialPattern::Tiled => permutation[row % 3 * 3 + column % 3],
         InitialPattern::ShiftedRows => permutation[(3 * row + column) % 9],
     };
-    size.iter_cells().map(choose_digit).collect()
+    size.cells().map(choose_digit).collect()
 }

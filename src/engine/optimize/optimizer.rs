@@ -92,7 +92,7 @@ impl Optimizer {
         let size = initial_grid.size();
         admit(size, rules)?;
         let free_cells: Vec<_> = size
-            .iter_cells()
+            .cells()
             .filter(|&cell| region.contains(cell) && initial_grid[cell].is_some())
             .map(|cell| size.get_cell_index(cell))
             .collect();
@@ -110,9 +110,9 @@ impl Optimizer {
     }
 
     /// Returns the best grid so far and the progress toward the current goal.
-    pub fn get_status(&self) -> OptimizerStatus {
+    pub fn status(&self) -> OptimizerStatus {
         let best = lock_mutex(&self.incumbent).clone();
-        let (goal, missing_count) = match self.lock_scheduler().get_best_trial() {
+        let (goal, missing_count) = match self.lock_scheduler().best_trial() {
             Some(trial) if trial.goal > best.answer => (trial.goal, trial.best_state.missing_count),
             _ => (best.answer + 1, 1),
         };
@@ -127,10 +127,10 @@ impl Optimizer {
     /// Searches until one of `limits` is met, `control` is canceled or the best grid is proved
     /// optimal, and returns that grid.
     pub fn run(&self, limits: Limits, seed: u64, control: &Control) -> ScoredGrid {
-        run_on_threads(control.get_thread_count(), &|index| {
+        run_on_threads(control.thread_count(), &|index| {
             SearchWorker::new(self, limits, seed, index, control).run_search();
         });
-        self.get_status().best
+        self.status().best
     }
 
     /// Like [`Self::run`], and calls `on_progress` on this thread every 100 ms.
@@ -149,20 +149,20 @@ impl Optimizer {
                 drop(sender);
             });
             loop {
-                on_progress(self.get_status());
+                on_progress(self.status());
                 if receiver.recv_timeout(PROGRESS_INTERVAL) != Err(RecvTimeoutError::Timeout) {
                     break;
                 }
             }
         });
-        self.get_status().best
+        self.status().best
     }
 
     pub(super) fn lock_scheduler(&self) -> MutexGuard<'_, HalvingScheduler> {
         lock_mutex(&self.scheduler)
     }
 
-    pub(super) fn get_incumbent_answer(&self) -> Number {
+    pub(super) fn incumbent_answer(&self) -> Number {
         lock_mutex(&self.incumbent).answer
     }
 
@@ -172,11 +172,11 @@ impl Optimizer {
 
     /// Returns `true` if the incumbent's answer is at least `goal`, or is proved optimal.
     pub(super) fn is_goal_reached_or_optimal(&self, goal: Number) -> bool {
-        self.get_incumbent_answer() >= goal.min(self.upper_bound.load(Relaxed))
+        self.incumbent_answer() >= goal.min(self.upper_bound.load(Relaxed))
     }
 
     /// An empty cell gets a placeholder digit.
-    pub(super) fn get_incumbent_digits(&self) -> Vec<Digit> {
+    pub(super) fn incumbent_digits(&self) -> Vec<Digit> {
         let incumbent = lock_mutex(&self.incumbent);
         let cells = incumbent.grid.digits().iter();
         cells.map(|digit| digit.unwrap_or_default()).collect()

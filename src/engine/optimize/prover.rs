@@ -17,7 +17,7 @@ pub(super) struct Prover {
 impl Prover {
     /// Returns `None` unless `optimizer` may change every cell.
     pub fn new(optimizer: &Optimizer) -> Option<Self> {
-        let cell_count = optimizer.initial_grid.size().get_cell_count();
+        let cell_count = optimizer.initial_grid.size().cell_count();
         (optimizer.free_cells.len() == cell_count).then(|| Self {
             start_time: Instant::now(),
             next_attempt_delay: FIRST_ATTEMPT_DELAY,
@@ -43,7 +43,7 @@ impl Prover {
             control.create_single_threaded_child(),
         );
         loop {
-            let answer = optimizer.get_incumbent_answer();
+            let answer = optimizer.incumbent_answer();
             if !is_search_tractable(size, answer + 1) {
                 return Ok(());
             }

@@ -11,7 +11,7 @@
 use std::cmp::Ordering;
 
 use crate::{
-    engine::{Number, iter_digits},
+    engine::{Number, decimal_digits},
     grid::{Cell, Digit, Rules, Size},
 };
 
@@ -25,12 +25,12 @@ pub(super) struct Requirements {
 
 impl Requirements {
     pub fn new(size: Size, rules: Rules, goal: Number) -> Self {
-        Self::from_digits(size, rules, iter_digits(goal).collect())
+        Self::from_digits(size, rules, decimal_digits(goal).collect())
     }
 
     pub fn from_digits(size: Size, rules: Rules, goal: Vec<Digit>) -> Self {
         let center = Cell::new(size.rows() / 2, size.columns() / 2);
-        let neighbors = rules.iter_neighbors(size, center);
+        let neighbors = rules.neighbor_cells(size, center);
         Self {
             goal,
             rules,
@@ -59,16 +59,16 @@ impl Requirements {
         let compute_extension_size =
             |next| self.compute_min_frontier_size(&[string, &[next]].concat());
         let [.., previous, last] = *string else {
-            let neighbor_count: usize = Digit::iter_all().map(compute_extension_size).sum();
+            let neighbor_count: usize = Digit::iter().map(compute_extension_size).sum();
             // The frontier of a pair that ends in this digit consists of cells with this digit.
-            return Digit::iter_all()
+            return Digit::iter()
                 .map(|first| self.compute_min_frontier_size(&[first, string[0]]))
                 .fold(neighbor_count.div_ceil(self.max_degree).max(1), usize::max);
         };
         let size = match self.find_uniform_depth(string) {
             Some(depth) => self.compute_uniform_frontier_size(depth),
             None => {
-                let next_digits = Digit::iter_all().filter(|&next| next != previous);
+                let next_digits = Digit::iter().filter(|&next| next != previous);
                 let neighbor_count: usize = next_digits.map(compute_extension_size).sum();
                 neighbor_count.div_ceil(self.max_degree - 1)
             }
@@ -141,10 +141,10 @@ mod tests {
         for record in RECORDS {
             let board = Board::new(&record.example.grid(), record.rules);
             let requirements =
-                Requirements::new(record.get_size(), record.rules, record.example.answer);
+                Requirements::new(record.size(), record.rules, record.example.answer);
             // Dropping the leading 1 of 10 to 1999 gives every string of up to three digits.
             for number in (10..20).chain(100..200).chain(1000..2000) {
-                let string: Vec<_> = iter_digits(number).skip(1).collect();
+                let string: Vec<_> = decimal_digits(number).skip(1).collect();
                 let frontiers = board.compute_digit_frontiers(string.iter().copied());
                 assert!(
                     frontiers[frontiers.len() - 1].len()

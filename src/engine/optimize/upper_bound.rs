@@ -96,9 +96,9 @@ pub(super) fn compute_counting_bound(size: Size, rules: Rules) -> UpperBound {
 }
 
 fn has_enough_cells_and_edges(size: Size, rules: Rules, requirements: &Requirements) -> bool {
-    let digits: Vec<_> = Digit::iter_all().collect();
+    let digits: Vec<_> = Digit::iter().collect();
     let get_min_cell_count = |&digit| requirements.compute_min_frontier_size(&[digit]);
-    digits.iter().map(get_min_cell_count).sum::<usize>() <= size.get_cell_count()
+    digits.iter().map(get_min_cell_count).sum::<usize>() <= size.cell_count()
         && requirements.sum_min_edge_counts(&digits) <= count_edges(size, rules.moves)
 }
 

@@ -124,8 +124,8 @@ impl<'a> SearchWorker<'a> {
 
     /// Runs the best trial or a new grid at increasing budget levels, for as long as it is promoted.
     fn run_exploration(&mut self) -> Result<(), SearchStopped> {
-        let (optimizer, target) = (self.optimizer, self.get_target());
-        let incumbent_answer = optimizer.get_incumbent_answer();
+        let (optimizer, target) = (self.optimizer, self.target());
+        let incumbent_answer = optimizer.incumbent_answer();
         let (goal, scheduled_level, best_trial) = {
             let mut scheduler = optimizer.lock_scheduler();
             scheduler.adjust_goal(
@@ -134,15 +134,15 @@ impl<'a> SearchWorker<'a> {
                 get_next_cost_boundary(optimizer, incumbent_answer),
             );
             (
-                scheduler.get_goal(),
+                scheduler.goal(),
                 scheduler.schedule_best_trial(),
-                scheduler.get_best_trial().cloned(),
+                scheduler.best_trial().cloned(),
             )
         };
         let mut input = match (scheduled_level, best_trial) {
             (Some(_), Some(trial)) => self.create_reheated_input(trial.best_state.digits),
             (Some(_), None) => {
-                TrialInput::new(optimizer.get_incumbent_digits(), InitialTemperature::NONE)
+                TrialInput::new(optimizer.incumbent_digits(), InitialTemperature::NONE)
             }
             (None, best_trial) => TrialInput {
                 digits: generate_initial_digits(optimizer.initial_grid.size(), &mut self.rng),
@@ -153,7 +153,7 @@ impl<'a> SearchWorker<'a> {
         let mut level = scheduled_level.unwrap_or_default();
         loop {
             let result = self.run_trial(&input, goal, level, self.exploration_deadline)?;
-            let incumbent_answer = optimizer.get_incumbent_answer();
+            let incumbent_answer = optimizer.incumbent_answer();
             let mut scheduler = optimizer.lock_scheduler();
             let is_promoted = scheduler.record_result(level, &result);
             scheduler.adjust_goal(
@@ -161,8 +161,7 @@ impl<'a> SearchWorker<'a> {
                 target,
                 get_next_cost_boundary(optimizer, incumbent_answer),
             );
-            if !is_promoted || scheduler.get_goal() != goal || is_expired(self.exploration_deadline)
-            {
+            if !is_promoted || scheduler.goal() != goal || is_expired(self.exploration_deadline) {
                 return Ok(());
             }
             input = self.create_reheated_input(result.best_state.digits);
@@ -176,14 +175,14 @@ impl<'a> SearchWorker<'a> {
         let (exploration_goal, best_trial, max_level) = {
             let scheduler = optimizer.lock_scheduler();
             (
-                scheduler.get_goal(),
-                scheduler.get_best_trial().cloned(),
-                scheduler.get_max_level(),
+                scheduler.goal(),
+                scheduler.best_trial().cloned(),
+                scheduler.max_level(),
             )
         };
         let digits = match best_trial {
             Some(trial) if self.rng.random_bool(BEST_TRIAL_PROBABILITY) => trial.best_state.digits,
-            _ => optimizer.get_incumbent_digits(),
+            _ => optimizer.incumbent_digits(),
         };
         // Early in the search, improvements are easy and reheating would only delay them.
         let mut input = match max_level {
@@ -194,16 +193,16 @@ impl<'a> SearchWorker<'a> {
 
         // Small increments succeed more often and large ones gain more. Squaring favors the small ones.
         let relative_gap =
-            exploration_goal as f64 / optimizer.get_incumbent_answer().max(1) as f64 - 1.0;
+            exploration_goal as f64 / optimizer.incumbent_answer().max(1) as f64 - 1.0;
         let mut goal_increment =
             relative_gap.max(2.0 * MIN_GOAL_INCREMENT) * self.rng.random::<f64>().powi(2);
         loop {
-            let incumbent_answer = optimizer.get_incumbent_answer();
+            let incumbent_answer = optimizer.incumbent_answer();
             let goal = compute_goal_above(incumbent_answer, goal_increment)
                 .min(get_next_cost_boundary(optimizer, incumbent_answer))
-                .min(self.get_target());
+                .min(self.target());
             let result = self.run_trial(&input, goal, level, self.limits.deadline)?;
-            if optimizer.get_incumbent_answer() < goal {
+            if optimizer.incumbent_answer() < goal {
                 return Ok(());
             }
             input = TrialInput::new(result.best_state.digits, InitialTemperature::NONE);
@@ -226,9 +225,7 @@ impl<'a> SearchWorker<'a> {
         // The annealer gets `control` instead, since it checks `deadline` itself.
         let timed_control = control.create_child_with_deadline(self.limits.deadline);
         timed_control.check_canceled()?;
-        if optimizer.is_goal_reached_or_optimal(self.get_target())
-            || optimizer.free_cells.is_empty()
-        {
+        if optimizer.is_goal_reached_or_optimal(self.target()) || optimizer.free_cells.is_empty() {
             return Err(SearchStopped);
         }
 
@@ -242,7 +239,7 @@ impl<'a> SearchWorker<'a> {
             cost_scale: input
                 .cost_scale
                 .unwrap_or_else(|| search.estimate_cost_scale(free_cells)),
-            moves_per_cell: level.get_budget(),
+            moves_per_cell: level.budget(),
             deadline,
             control,
         };
@@ -272,7 +269,7 @@ impl<'a> SearchWorker<'a> {
         timed_control.check_canceled()?;
         let cost_scale = search.estimate_cost_scale(free_cells);
         if is_below_goal() {
-            self.budget_spent += level.get_budget();
+            self.budget_spent += level.budget();
             optimizer.lock_scheduler().add_spent_budget(level);
         }
         Ok(TrialResult {
@@ -282,7 +279,7 @@ impl<'a> SearchWorker<'a> {
         })
     }
 
-    fn get_target(&self) -> Number {
+    fn target(&self) -> Number {
         self.limits.target.unwrap_or(Number::MAX)
     }
 

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::suffix_masks::{SuffixMask, get_missing_suffixes, is_full};
 use crate::{
     engine::{
-        Board, Canceled, CellSet, Control, Number, iter_digits,
+        Board, Canceled, CellSet, Control, Number, decimal_digits,
         number::{count_digits, has_repeated_digit, power_of_ten},
         padded_layout::PaddedIndex,
     },
@@ -49,7 +49,7 @@ impl NumberBlock {
         }
     }
 
-    pub fn get_range(self) -> Range<Number> {
+    pub fn range(self) -> Range<Number> {
         self.prefix * power_of_ten(self.suffix_length)
             ..(self.prefix + 1) * power_of_ten(self.suffix_length)
     }
@@ -66,7 +66,7 @@ pub(super) enum MissingSet {
 
 impl MissingSet {
     /// Iterates over the members in `range`, in ascending order.
-    pub fn iter_range(&self, range: Range<Number>) -> impl DoubleEndedIterator<Item = Number> {
+    pub fn members_in(&self, range: Range<Number>) -> impl DoubleEndedIterator<Item = Number> {
         let (contiguous, bitsets) = match self {
             Self::Range(all) => (all.start.max(range.start)..all.end.min(range.end), &[][..]),
             Self::Bitsets(bitsets) => (0..0, &bitsets[..]),
@@ -106,7 +106,7 @@ impl BlockSearcher {
         block: NumberBlock,
         control: &Control,
     ) -> Result<MissingSet, Canceled> {
-        let start = block.get_range().start;
+        let start = block.range().start;
         let is_pruned =
             |prefix| block.repeat_pruning == RepeatPruning::Enabled && has_repeated_digit(prefix);
         if is_pruned(block.prefix) {
@@ -114,14 +114,14 @@ impl BlockSearcher {
         }
         let frontier = &self.compute_frontier(board, block.prefix);
         if frontier.is_empty() {
-            return Ok(MissingSet::Range(block.get_range()));
+            return Ok(MissingSet::Range(block.range()));
         }
         if block.suffix_length < 2 {
             // If `suffix_length` is 0, the block contains only its prefix, which is spelled.
             let mut bitsets = Vec::new();
             if block.suffix_length == 1 {
                 let next = board.collect_digits(&board.compute_neighbors(frontier));
-                let missing_digits = DigitSet::ALL.get_bits() & !next.get_bits();
+                let missing_digits = DigitSet::ALL.bits() & !next.bits();
                 if missing_digits != 0 {
                     bitsets.push((start, u128::from(missing_digits)));
                 }
@@ -169,7 +169,7 @@ impl BlockSearcher {
     /// Returns the frontier of `prefix`, and updates `prefix_path`.
     fn compute_frontier(&mut self, board: &Board, prefix: Number) -> CellSet {
         let length = count_digits(prefix);
-        for (depth, digit) in iter_digits(prefix).enumerate() {
+        for (depth, digit) in decimal_digits(prefix).enumerate() {
             let current_prefix = prefix / power_of_ten(length - 1 - depth);
             let is_last = depth + 1 == length;
             let is_cached = self
@@ -278,7 +278,7 @@ impl<const MOVES: usize> TrieTraversal<'_, MOVES> {
                 self.complete_children[node] |= 1 << digit;
             }
         }
-        self.complete_children[node] == DigitSet::ALL.get_bits()
+        self.complete_children[node] == DigitSet::ALL.bits()
     }
 
     /// Partitions the neighbors of `cells` by digit. Bucket `digit` starts at

@@ -17,7 +17,7 @@ const MAX_SUFFIX_LENGTH: usize = 7;
 
 impl Board {
     /// Returns the smallest missing number. At any time, all numbers that count and are below
-    /// [`Control::get_progress`] are spelled.
+    /// [`Control::progress`] are spelled.
     ///
     /// # Errors
     /// If `control` is canceled.
@@ -35,7 +35,7 @@ impl Board {
         // A walk for 1234 contains a walk for 234. The search therefore looks ahead at the numbers
         // in `power..2 * power`: if `power + n` is spelled, so is `n`. The loop terminates because
         // each digit multiplies the walks by at most 9 and the numbers by 10.
-        let mut lower_bound = self.rules.get_first_number();
+        let mut lower_bound = self.rules.first_number();
         let mut power = 10;
         let pruning = if self.rules.stay {
             RepeatPruning::Enabled
@@ -90,12 +90,12 @@ impl Board {
         let get_block_before =
             |end: Number| (end > range.start).then(|| self.select_block(end - 1, &range));
         let blocks = std::iter::successors(get_block_before(range.end), |block| {
-            get_block_before(block.get_range().start)
+            get_block_before(block.range().start)
         });
         let mut result = None;
         self.search_blocks(blocks, control, |block, missing_set| {
-            control.set_progress(block.get_range().start);
-            result = missing_set.iter_range(range.clone()).next_back();
+            control.set_progress(block.range().start);
+            result = missing_set.members_in(range.clone()).next_back();
             if result.is_some() {
                 ControlFlow::Break(())
             } else {
@@ -191,7 +191,7 @@ impl Board {
         let get_block_at =
             |start: Number| (start < range.end).then(|| self.select_block(start, &range));
         let blocks = std::iter::successors(get_block_at(range.start), |block| {
-            get_block_at(block.get_range().end)
+            get_block_at(block.range().end)
         });
         let blocks = blocks.map(|block| NumberBlock {
             repeat_pruning,
@@ -200,15 +200,15 @@ impl Board {
         on_progress(range.start);
         self.search_blocks(blocks, control, |block, missing_set| {
             missing_set
-                .iter_range(range.clone())
+                .members_in(range.clone())
                 .try_for_each(&mut on_missing)?;
-            on_progress(block.get_range().end.min(range.end));
+            on_progress(block.range().end.min(range.end));
             ControlFlow::Continue(())
         })
     }
 
     fn clamp_range(&self, range: Range<Number>) -> Range<Number> {
-        range.start.max(self.rules.get_first_number())..range.end.min(MAX_NUMBER + 1)
+        range.start.max(self.rules.first_number())..range.end.min(MAX_NUMBER + 1)
     }
 
     /// Returns a block that contains `number`. It is large enough to amortize the frontier of its
@@ -216,7 +216,7 @@ impl Board {
     /// the answer or outside `range`.
     fn select_block(&self, number: Number, range: &Range<Number>) -> NumberBlock {
         let length = count_digits(number);
-        let length_for_board = count_digits(self.get_size().get_cell_count() as Number / 5) - 1;
+        let length_for_board = count_digits(self.size().cell_count() as Number / 5) - 1;
         // A range of fewer than 100 numbers then avoids the cost of building the suffix masks.
         let length_for_range = count_digits((range.end - range.start) / 10);
         let suffix_length = length_for_board

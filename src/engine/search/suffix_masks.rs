@@ -20,7 +20,7 @@ const SUFFIXES_BY_FIRST_DIGIT: [[u64; 2]; 16] = {
     let mut table = [[0; 2]; 16];
     let mut digit = 0;
     while digit < 10 {
-        table[digit][digit / 5] = (DigitSet::ALL.get_bits() as u64) << (digit % 5 * 10);
+        table[digit][digit / 5] = (DigitSet::ALL.bits() as u64) << (digit % 5 * 10);
         digit += 1;
     }
     table
@@ -56,8 +56,8 @@ impl Board {
 
 /// Processes the board in bands that fit in the CPU cache.
 fn build_suffix_masks(board: &Board, control: &Control) -> Result<Vec<SuffixMask>, Canceled> {
-    let interior = board.layout.get_interior_range();
-    let band_length = (8 * board.layout.get_max_offset()).clamp(1 << 12, 1 << 16);
+    let interior = board.layout.interior_range();
+    let band_length = (8 * board.layout.max_offset()).clamp(1 << 12, 1 << 16);
     // Zeroed pages are mapped on first use, and the padding rows are never written.
     let mut masks: Vec<SuffixMask> = bytemuck::zeroed_vec(board.digits.len());
     let bands = (interior.start..)
@@ -96,7 +96,7 @@ fn fill_band(board: &Board, band: &mut [SuffixMask], start: usize, scratch: &mut
             digit_bits.extend(
                 board.digits[outer_range.clone()]
                     .iter()
-                    .map(|&digit| (1_u32 << (digit & 15)) as u16 & DigitSet::ALL.get_bits()),
+                    .map(|&digit| (1_u32 << (digit & 15)) as u16 & DigitSet::ALL.bits()),
             );
             gather_or(
                 next_digits,

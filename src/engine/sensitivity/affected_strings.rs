@@ -23,7 +23,7 @@ pub(super) struct StringGroup {
 }
 
 impl StringGroup {
-    pub fn get_suffix_length(self) -> usize {
+    pub fn suffix_length(self) -> usize {
         MAX_SUFFIX_LENGTH.min(self.length - 1)
     }
 }
@@ -39,7 +39,7 @@ struct WalkState {
 
 impl WalkState {
     /// Orders by digit, then index, then distance.
-    fn get_sort_key(&self) -> u64 {
+    fn sort_key(&self) -> u64 {
         u64::from(self.digit) << 40 | u64::from(self.index) << 8 | u64::from(self.distance)
     }
 }
@@ -67,7 +67,7 @@ impl EditNeighborhood {
             && usize::from(distances[index as usize]) < radius
         {
             visited_count += 1;
-            for (neighbor, digit) in board.iter_neighbor_digits(index) {
+            for (neighbor, digit) in board.neighbor_digits(index) {
                 if digit < 10 && distances[neighbor as usize] == UNREACHABLE {
                     distances[neighbor as usize] = distances[index as usize] + 1;
                     nearby_cells.push(neighbor);
@@ -103,7 +103,7 @@ impl<'a> StringLister<'a> {
     /// With `Rules::stay`, it omits most strings with two equal consecutive digits.
     pub fn build_trie(&mut self, group: StringGroup) -> Result<StringTrie, Interruption> {
         let neighborhood = self.neighborhood;
-        let digit = group.first_digit.get_value();
+        let digit = group.first_digit.value();
         let create_state = |&index: &PaddedIndex| WalkState {
             digit: neighborhood.board.digits[index as usize],
             index,
@@ -125,7 +125,7 @@ impl<'a> StringLister<'a> {
         prefix_length: usize,
     ) -> Result<StringTrie, Interruption> {
         let remaining_length = group.length - prefix_length;
-        if remaining_length == group.get_suffix_length() {
+        if remaining_length == group.suffix_length() {
             let suffixes = states.iter().fold(0, |suffixes, state| {
                 suffixes
                     | self
@@ -182,7 +182,7 @@ impl<'a> StringLister<'a> {
         self.budget.charge_moves(move_count)?;
         let mut next_states = Vec::with_capacity(move_count);
         for state in states {
-            for (index, digit) in board.iter_neighbor_digits(state.index) {
+            for (index, digit) in board.neighbor_digits(state.index) {
                 let distance = match state.distance {
                     0 => 0,
                     _ => distances[index as usize],
@@ -196,7 +196,7 @@ impl<'a> StringLister<'a> {
                 }
             }
         }
-        next_states.sort_unstable_by_key(WalkState::get_sort_key);
+        next_states.sort_unstable_by_key(WalkState::sort_key);
         next_states.dedup_by_key(|state| state.index);
         Ok(next_states)
     }

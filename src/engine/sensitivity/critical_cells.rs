@@ -7,7 +7,7 @@
 use std::iter;
 
 use crate::{
-    engine::{Board, CellSet, Number, iter_digits, padded_layout::PaddedIndex},
+    engine::{Board, CellSet, Number, decimal_digits, padded_layout::PaddedIndex},
     grid::Cell,
 };
 
@@ -17,15 +17,15 @@ const USUAL_MAX_LAYER_SIZE: usize = 32;
 /// Returns no cells if `number` is missing.
 pub(super) fn find_critical_cells(board: &Board, number: Number) -> Vec<Cell> {
     // Element `i` is the cells from which a walk spells the digits from position `i` on.
-    let mut layers = board.compute_digit_frontiers(iter_digits(number).rev());
+    let mut layers = board.compute_digit_frontiers(decimal_digits(number).rev());
     layers.reverse();
-    let Some(start) = layers[0].iter_indices().next() else {
+    let Some(start) = layers[0].indices().next() else {
         return Vec::new();
     };
     let mut later_layers = layers[1..].iter();
     let mut reference_walk = Vec::with_capacity(layers.len());
     reference_walk.extend(iter::successors(Some(start), |&index| {
-        iter_successors(board, index, later_layers.next()?).next()
+        successor_cells(board, index, later_layers.next()?).next()
     }));
     let get_positions = |index: PaddedIndex| -> u32 {
         let cells = reference_walk.iter().enumerate();
@@ -36,11 +36,11 @@ pub(super) fn find_critical_cells(board: &Board, number: Number) -> Vec<Cell> {
 
     let mut nodes = Vec::with_capacity(USUAL_MAX_LAYER_SIZE);
     let mut next_nodes = Vec::with_capacity(USUAL_MAX_LAYER_SIZE);
-    let start_cells = layers[0].iter_indices();
+    let start_cells = layers[0].indices();
     nodes.extend(start_cells.map(|index| (index, get_positions(index))));
     for layer in &layers[1..] {
         for (index, visited) in nodes.drain(..) {
-            let successors = iter_successors(board, index, layer);
+            let successors = successor_cells(board, index, layer);
             next_nodes.extend(successors.map(|next| (next, visited | get_positions(next))));
         }
         next_nodes.sort_unstable();
@@ -61,7 +61,7 @@ pub(super) fn find_critical_cells(board: &Board, number: Number) -> Vec<Cell> {
 }
 
 /// Iterates over the cells of `layer` that are one move from `index`.
-fn iter_successors(
+fn successor_cells(
     board: &Board,
     index: PaddedIndex,
     layer: &CellSet,

@@ -12,7 +12,7 @@ use super::{
     repair_candidates::find_repair_candidates,
 };
 use crate::{
-    engine::{Board, Canceled, CellSet, Control, Number, iter_digits, parallel},
+    engine::{Board, Canceled, CellSet, Control, Number, decimal_digits, parallel},
     grid::{Cell, Digit, Grid},
 };
 
@@ -52,7 +52,7 @@ impl EditRanker {
     pub fn new(grid: Arc<Grid>, board: &Board, control: &Control) -> Result<Self, Canceled> {
         let solver = IncrementalSolver::new(grid, board, control)?;
         let mut ranker = Self {
-            repair_candidates: find_repair_candidates(board, solver.get_answer()),
+            repair_candidates: find_repair_candidates(board, solver.answer()),
             solver,
         };
         // Each further missing number may cost as much as the answer. So the search stops once no
@@ -81,8 +81,8 @@ impl EditRanker {
     }
 
     /// Returns the answer of the unedited grid.
-    pub fn get_answer(&self) -> Number {
-        self.solver.get_answer()
+    pub fn answer(&self) -> Number {
+        self.solver.answer()
     }
 
     /// Returns the most edits that [`Self::find_best_edits`] evaluates.
@@ -112,7 +112,7 @@ impl EditRanker {
         };
         let mut solved_edits = Vec::new();
         parallel::map_parallel_ordered(control, likely_edits.into_iter(), solve_edit, |edit| {
-            control.set_progress(control.get_progress() + 1);
+            control.set_progress(control.progress() + 1);
             solved_edits.push(edit);
             ControlFlow::Continue(())
         })?;
@@ -145,7 +145,7 @@ impl EditRanker {
         let board = Board::new(&grid, self.solver.rules);
         let control = control.create_single_threaded_child();
         let solver = self.solver.solve_edited(Arc::new(grid), &board, &control)?;
-        Ok(solver.get_answer())
+        Ok(solver.answer())
     }
 
     /// Calls `compute_answer` only for the edits whose upper bound would be among the best so far.
@@ -164,7 +164,7 @@ impl EditRanker {
             .collect();
         let improvements = solved_edits
             .iter()
-            .filter(|edit| edit.answer > self.get_answer());
+            .filter(|edit| edit.answer > self.answer());
         let best: BTreeSet<_> = improvements
             .map(|edit| (Reverse(edit.answer), edit.cell, edit.digit))
             .collect();
@@ -177,13 +177,13 @@ impl EditRanker {
         let can_rank = |answer: Option<Number>, cell, digit| {
             let (answer, best) = (answer.unwrap_or(Number::MAX), lock_best());
             let is_better = |&worst| (Reverse(answer), cell, digit) < worst;
-            answer > self.get_answer()
-                && (best.len() < max_count || best.last().is_some_and(is_better))
+            answer > self.answer() && (best.len() < max_count || best.last().is_some_and(is_better))
         };
         // Only an edit that makes the answer spelled can raise it.
         for &(digit, ref cells) in &self.repair_candidates {
             // A missing number that does not contain `digit` stays missing.
-            let lacks_digit = |number: &&Number| iter_digits(**number).all(|other| other != digit);
+            let lacks_digit =
+                |number: &&Number| decimal_digits(**number).all(|other| other != digit);
             let digit_bound = missing_numbers.iter().find(lacks_digit).copied();
             let score_edit = |(): &mut (), cell| {
                 let bound = self.compute_upper_bound(cell, digit);
@@ -198,8 +198,8 @@ impl EditRanker {
                 unsolved_cells,
                 score_edit,
                 |(cell, answer)| {
-                    control.set_progress(control.get_progress() + 1);
-                    if let Some(answer) = answer.filter(|&answer| answer > self.get_answer()) {
+                    control.set_progress(control.progress() + 1);
+                    if let Some(answer) = answer.filter(|&answer| answer > self.answer()) {
                         let mut best = lock_best();
                         best.insert((Reverse(answer), cell, digit));
                         if best.len() > max_count {

@@ -23,7 +23,7 @@ const MAX_MISSING_COUNT: usize = 1024;
 /// let solver = IncrementalSolver::new(Arc::new(grid.clone()), &Board::new(&grid, rules), &control)?;
 /// grid[Cell::new(0, 0)] = Digit::new(7);
 /// let solver = solver.solve_edited(Arc::new(grid.clone()), &Board::new(&grid, rules), &control)?;
-/// assert_eq!(solver.get_answer(), 12);
+/// assert_eq!(solver.answer(), 12);
 /// assert!(solver.is_incremental());
 /// # Ok::<(), digitwalk::engine::Canceled>(())
 /// ```
@@ -56,7 +56,7 @@ impl IncrementalSolver {
     }
 
     /// Returns the smallest missing number.
-    pub fn get_answer(&self) -> Number {
+    pub fn answer(&self) -> Number {
         self.missing_numbers[0]
     }
 
@@ -121,7 +121,7 @@ impl IncrementalSolver {
         if (board.rules, grid.size()) != (self.rules, self.grid.size()) {
             return Ok(None);
         }
-        let edited_cells: Vec<_> = iter_differing_cells(&self.grid, grid)
+        let edited_cells: Vec<_> = differing_cells(&self.grid, grid)
             .take(MAX_EDITED_CELLS + 1)
             .collect();
         if edited_cells.len() > MAX_EDITED_CELLS {
@@ -148,7 +148,7 @@ impl IncrementalSolver {
 }
 
 /// `old_grid` and `new_grid` must have the same size.
-fn iter_differing_cells(old_grid: &Grid, new_grid: &Grid) -> impl Iterator<Item = Cell> {
+fn differing_cells(old_grid: &Grid, new_grid: &Grid) -> impl Iterator<Item = Cell> {
     const CHUNK_LENGTH: usize = 1024;
     // A fold without an early exit is vectorized.
     let are_equal = |a: &[Option<Digit>], b: &[Option<Digit>]| {

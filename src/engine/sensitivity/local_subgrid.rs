@@ -16,9 +16,9 @@ impl LocalSubgrid {
     /// Copies every cell of `grid` that a walk through `region` for at most `max_number` can visit.
     pub fn new(region: Region, max_number: Number, grid: &Grid, rules: Rules) -> Self {
         let radius = count_digits(max_number) - 1;
-        let [first, last] = [region.corner, region.get_last_cell()]
+        let [first, last] = [region.corner, region.last_cell()]
             .map(|cell| Region::from_center(cell, radius, grid.size()));
-        let Region { corner, size } = Region::between(first.corner, last.get_last_cell());
+        let Region { corner, size } = Region::between(first.corner, last.last_cell());
         let grid = grid.window(corner, size);
         Self {
             corner,

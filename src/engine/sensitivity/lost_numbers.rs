@@ -44,7 +44,7 @@ pub(super) fn find_lost_numbers(
         edited_cells.iter().map(|&cell| subgrid.to_local_cell(cell)),
         count_digits(max_number) - 1,
     );
-    let cell_count = old_grid.size().get_cell_count() as u64;
+    let cell_count = old_grid.size().cell_count() as u64;
     let budget = WorkBudget::new(BASE_MOVE_BUDGET + max_number + cell_count, control);
 
     let search_group = |scratch: &mut Option<_>, group: StringGroup| {
@@ -56,8 +56,8 @@ pub(super) fn find_lost_numbers(
     };
     let mut lost_numbers = Vec::new();
     let mut is_complete = true;
-    let range = new_board.rules.get_first_number()..=max_number;
-    parallel::map_parallel_ordered(control, iter_groups(max_number), search_group, |result| {
+    let range = new_board.rules.first_number()..=max_number;
+    parallel::map_parallel_ordered(control, string_groups(max_number), search_group, |result| {
         let Ok(numbers) = result else {
             is_complete = false;
             return ControlFlow::Break(());
@@ -82,7 +82,7 @@ fn compute_bounding_region(cells: &[Cell]) -> Option<Region> {
 ///
 /// A reversed walk is a walk, so only those that visit an edited cell in their first half are
 /// needed. They share few prefixes, which keeps the trie narrow where frontiers are large.
-fn iter_groups(max_number: Number) -> impl Iterator<Item = StringGroup> + Send {
+fn string_groups(max_number: Number) -> impl Iterator<Item = StringGroup> + Send {
     // The longest strings take the most time, so they start first.
     (1..=count_digits(max_number))
         .rev()
@@ -111,11 +111,11 @@ fn find_lost_in_group(
     new_board: &Board,
 ) -> Result<Vec<Number>, Interruption> {
     let mut trie = lister.build_trie(group)?;
-    let suffix_length = group.get_suffix_length();
+    let suffix_length = group.suffix_length();
     let start_cells = new_board.get_digit_cells(group.first_digit);
     searcher.remove_spelled(&mut trie, start_cells, suffix_length)?;
     let mut values = Vec::new();
-    let first_digit = group.first_digit.get_value().into();
+    let first_digit = group.first_digit.value().into();
     trie.collect_values(first_digit, suffix_length, &mut values);
     let both_directions = values
         .into_iter()

@@ -18,7 +18,7 @@ pub(super) fn build_partitions(grid: &Grid, board: &Board) -> Vec<Partition> {
 /// Splits `grid` at the median position of its rarest digit. Splitting at the center could leave
 /// a part with only filler digits, which would prove no number independent.
 fn bisect_grid(grid: &Grid, board: &Board, axis: Axis) -> Partition {
-    let rarest_digit_cells = Digit::iter_all()
+    let rarest_digit_cells = Digit::iter()
         .map(|digit| board.get_digit_cells(digit))
         .filter(|cells| !cells.is_empty())
         .min_by_key(|cells| cells.len());
@@ -30,7 +30,7 @@ fn bisect_grid(grid: &Grid, board: &Board, axis: Axis) -> Partition {
     coordinates.sort_unstable();
     let median = coordinates.get(coordinates.len() / 2).copied().unwrap_or(0);
 
-    let last_cell = grid.size().get_last_cell();
+    let last_cell = grid.size().last_cell();
     let (first_end, second_start) = match axis {
         Axis::Row => (
             Cell::new(median.saturating_sub(1), last_cell.column),

@@ -7,7 +7,7 @@
 use std::iter;
 
 use crate::{
-    engine::{Board, CellSet, Number, iter_digits},
+    engine::{Board, CellSet, Number, decimal_digits},
     grid::Digit,
 };
 
@@ -17,7 +17,7 @@ pub(super) fn find_repair_candidates(board: &Board, number: Number) -> Vec<(Digi
     // An edit may fill an empty cell.
     let all_cells = board.build_full_set();
     let dilate = |frontier: &CellSet| frontier.dilate_within(&board.move_offsets, &all_cells);
-    let digits: Vec<_> = iter_digits(number).collect();
+    let digits: Vec<_> = decimal_digits(number).collect();
     // Element `i` contains the cells that a walk can enter after `i` digits.
     let compute_reachable_cells = |frontiers: Vec<CellSet>| -> Vec<CellSet> {
         iter::once(all_cells.clone())
@@ -27,7 +27,7 @@ pub(super) fn find_repair_candidates(board: &Board, number: Number) -> Vec<(Digi
     };
     let after_prefixes = compute_reachable_cells(board.compute_frontiers(number));
     let before_suffixes =
-        compute_reachable_cells(board.compute_digit_frontiers(iter_digits(number).rev()));
+        compute_reachable_cells(board.compute_digit_frontiers(decimal_digits(number).rev()));
 
     let mut candidates: Vec<(Digit, CellSet)> = Vec::new();
     for (first_visit, after_prefix) in after_prefixes.iter().enumerate() {

@@ -88,7 +88,7 @@ fn get_pairs(
 
 #[inline]
 fn collect_next_digits(board: &Board, index: PaddedIndex) -> u32 {
-    let neighbors = board.iter_neighbor_digits(index);
+    let neighbors = board.neighbor_digits(index);
     neighbors.fold(0, |digits, (_, digit)| digits | 1 << digit) & 0x3ff
 }
 
@@ -98,7 +98,7 @@ fn collect_next_pairs(board: &Board, index: PaddedIndex) -> u128 {
     if board.digits[index as usize] >= 10 {
         return 0;
     }
-    let neighbors = board.iter_neighbor_digits(index);
+    let neighbors = board.neighbor_digits(index);
     neighbors
         .filter(|&(_, digit)| digit < 10)
         .fold(0, |pairs, (neighbor, digit)| {

@@ -89,7 +89,7 @@ impl WhatIf {
     ) -> Result<(), Canceled> {
         let missing_numbers = &self.ranker.solver.missing_numbers;
         let max_number = missing_numbers[missing_numbers.len() - 1];
-        for start in (board.rules.get_first_number()..max_number).step_by(CHUNK_LENGTH as usize) {
+        for start in (board.rules.first_number()..max_number).step_by(CHUNK_LENGTH as usize) {
             let range = start..max_number.min(start + CHUNK_LENGTH);
             let unproven_numbers = find_unproven_numbers(partitions, range, control)?;
             let find_cells = |(): &mut (), numbers: &[Number]| {
@@ -119,17 +119,17 @@ impl WhatIf {
 
     /// Returns the answer of the unedited grid.
     pub fn answer(&self) -> Number {
-        self.ranker.get_answer()
+        self.ranker.answer()
     }
 
     /// Returns the cells that every walk for some number below the answer visits.
-    pub const fn get_critical_cells(&self) -> &CellSet {
+    pub const fn critical_cells(&self) -> &CellSet {
         &self.critical_cells
     }
 
     /// Returns the numbers below the answer that one edit can make missing, in ascending order,
     /// each with the first cell that it depends on.
-    pub fn get_critical_numbers(&self) -> &[(Number, Cell)] {
+    pub fn critical_numbers(&self) -> &[(Number, Cell)] {
         &self.critical_numbers
     }
 

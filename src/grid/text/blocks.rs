@@ -45,15 +45,15 @@ impl Block {
     }
 
     /// Returns the row count and the column count, which may exceed the limit of a [`Size`].
-    pub fn get_dimensions(&self) -> (usize, usize) {
+    pub fn dimensions(&self) -> (usize, usize) {
         match self.declared_size {
             Some(size) => (size.rows(), size.columns()),
-            None => (self.rows.len(), self.shape.get_width()),
+            None => (self.rows.len(), self.shape.width()),
         }
     }
 
     /// Returns the index of the size line, or else of the first row.
-    pub fn get_start(&self) -> usize {
+    pub fn start(&self) -> usize {
         self.size_line.unwrap_or(self.rows.start)
     }
 }
@@ -94,7 +94,7 @@ impl BlockParser<'_> {
             }
         }
         let blocks = self.parse_blocks(0)?;
-        let is_count = expected > 1 && blocks.len() == expected && blocks[0].get_start() > first;
+        let is_count = expected > 1 && blocks.len() == expected && blocks[0].start() > first;
         Ok((if is_count { first + 1 } else { 0 }, blocks))
     }
 
@@ -140,7 +140,7 @@ impl BlockParser<'_> {
         let is_row = self
             .source
             .get_shape(index)
-            .is_some_and(|shape| shape.get_width() == size.columns());
+            .is_some_and(|shape| shape.width() == size.columns());
         // A score may equal the width of the rows below it.
         let is_score = || {
             size.rows() != size.columns()
@@ -194,8 +194,8 @@ impl BlockParser<'_> {
             .get_separations(&run)
             .map(|separation| separation.brackets);
         let first_count = bracket_counts.next();
-        let is_one_square = run.len() == shape.get_width()
-            && bracket_counts.all(|count| Some(count) == first_count);
+        let is_one_square =
+            run.len() == shape.width() && bracket_counts.all(|count| Some(count) == first_count);
         let parts = if is_one_square {
             vec![run.clone()]
         } else {
@@ -203,7 +203,7 @@ impl BlockParser<'_> {
         };
         for rows in parts {
             let mut block = Block::new(rows.clone(), shape, None);
-            let (height, width) = block.get_dimensions();
+            let (height, width) = block.dimensions();
             let is_unbroken = self
                 .get_separations(&rows)
                 .all(|separation| separation.blank_lines == 0);
@@ -225,7 +225,7 @@ impl BlockParser<'_> {
         /// A shorter sequence, such as the first row of the contest's sample, is a coincidence.
         const MIN_SEQUENCE_LENGTH: usize = 5;
         let rows = &self.source.segments[block.rows.clone()];
-        let axes = labels::find_sequential_axes(self.source.text, rows, block.shape.get_width());
+        let axes = labels::find_sequential_axes(self.source.text, rows, block.shape.width());
         rows[0].labels == Labels::Ambiguous
             || (rows.len() >= MIN_SEQUENCE_LENGTH && axes != (false, false))
     }
@@ -238,7 +238,7 @@ impl BlockParser<'_> {
         size: Size,
         blocks: &mut Vec<Block>,
     ) {
-        if shape.get_width() == size.get_cell_count() {
+        if shape.width() == size.cell_count() {
             blocks.extend(run.map(|index| Block::new(index..index + 1, shape, Some(size))));
             return;
         }
@@ -250,7 +250,7 @@ impl BlockParser<'_> {
                 continue;
             }
             let is_divisible = start == part.start && height.is_multiple_of(size.rows());
-            if shape.get_width() == size.columns() && (height == size.rows() || is_divisible) {
+            if shape.width() == size.columns() && (height == size.rows() || is_divisible) {
                 for top in (start..part.end).step_by(size.rows()) {
                     blocks.push(Block::new(top..top + size.rows(), shape, Some(size)));
                 }
@@ -267,18 +267,18 @@ impl BlockParser<'_> {
             (
                 block.declared_size.is_some(),
                 block.rows.len(),
-                block.shape.get_width(),
+                block.shape.width(),
             )
         };
         let Some(main_shape) = blocks.iter().max_by_key(get_rank).map(|block| block.shape) else {
             return;
         };
         blocks.retain(|block| {
-            let (height, width) = block.get_dimensions();
+            let (height, width) = block.dimensions();
             let is_one_number_per_line = block.shape.spacing == Spacing::Bare || width == 1;
             let is_score_list = self.size.is_some()
                 && is_one_number_per_line
-                && 2 * width <= main_shape.get_width()
+                && 2 * width <= main_shape.width()
                 && height != width;
             let is_note = block.shape != main_shape && (height == 1 || is_score_list);
             block.declared_size.is_some() || width == FLATTENED_WIDTH || !is_note

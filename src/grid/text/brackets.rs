@@ -41,7 +41,7 @@ pub(super) fn is_nested_list_start(text: &str, byte_offset: usize) -> bool {
 
 /// Returns `true` if the segments in `rows` are all the rows of a nested list.
 pub(super) fn is_nested_list(source: SegmentedText<'_>, rows: &Range<usize>) -> bool {
-    let after = &source.text[source.segments[rows.end - 1].get_span().end..];
+    let after = &source.text[source.segments[rows.end - 1].span().end..];
     let outer = trim_commas(after).strip_prefix(CLOSING);
     source.segments[rows.start].is_in_code
         && is_nested_list_start(source.text, source.get_offset(rows.start))

@@ -14,7 +14,7 @@ pub struct ParseError {
 
 impl ParseError {
     /// Returns the cause, without the line number.
-    pub const fn get_kind(&self) -> &ParseErrorKind {
+    pub const fn kind(&self) -> &ParseErrorKind {
         &self.kind
     }
 

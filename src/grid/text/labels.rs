@@ -76,8 +76,8 @@ fn count_header_labels(line: &str) -> Option<usize> {
 /// Counts the leading `rows` whose first fields form a sequence.
 fn count_labeled_rows(text: &str, rows: &[Segment]) -> usize {
     let has_several_fields = |row: &&Segment| {
-        row.get_shape()
-            .is_none_or(|shape| shape.spacing == Spacing::Separated && shape.get_width() > 1)
+        row.shape()
+            .is_none_or(|shape| shape.spacing == Spacing::Separated && shape.width() > 1)
     };
     let rows = rows.iter().take_while(has_several_fields);
     count_sequential_labels(rows.map_while(|row| split_fields(row.get_text(text)).next()))
@@ -135,7 +135,7 @@ fn find_labeled_table(
             !continues_table(segments, start - 1) && below.count() == size.rows()
         };
         let header =
-            above.filter(|above| above.get_shape().is_none() || size.is_some_and(is_extra_row))?;
+            above.filter(|above| above.shape().is_none() || size.is_some_and(is_extra_row))?;
         if !is_header(text, header, &segments[start..=start]) {
             return None;
         }
@@ -188,7 +188,7 @@ fn classify_row_labels(
 
 /// Returns the columns from the first non-blank field to the last, or `None` for a segment that is not a row.
 fn find_content_columns(source: SegmentedText<'_>, index: usize) -> Option<Range<usize>> {
-    let width = source.get_shape(index)?.get_width();
+    let width = source.get_shape(index)?.width();
     parse_delimited_row(source.get_text(index)).map_or(Some(0..width), |row| row.content)
 }
 
@@ -197,12 +197,12 @@ fn continues_table(segments: &[Segment], index: usize) -> bool {
     let (Some(previous), Some(row)) = (segments[..index].last(), segments.get(index)) else {
         return false;
     };
-    row.get_shape().is_some() && row.kind == previous.kind && row.separation.blank_lines == 0
+    row.shape().is_some() && row.kind == previous.kind && row.separation.blank_lines == 0
 }
 
 /// Returns `true` if `segment` labels the columns of `rows`, perhaps after a word in the corner.
 fn is_header(text: &str, segment: &Segment, rows: &[Segment]) -> bool {
-    let Some(width) = rows[0].get_shape().map(RowShape::get_width) else {
+    let Some(width) = rows[0].shape().map(RowShape::width) else {
         return false;
     };
     let line = segment.get_text(text);
@@ -226,7 +226,7 @@ fn strip_row_labels(text: &str, segments: &[Segment]) -> Vec<Segment> {
     let [first, _, ..] = sequence else {
         return Vec::new();
     };
-    let Some(shape) = strip_label(text, first).get_shape() else {
+    let Some(shape) = strip_label(text, first).shape() else {
         return Vec::new();
     };
     // The first comma of `1,0;2,0` is a decimal comma, and does not end a label.
@@ -236,9 +236,9 @@ fn strip_row_labels(text: &str, segments: &[Segment]) -> Vec<Segment> {
     }
     let stripped = sequence.iter().map(|row| strip_label(text, row));
     let rows: Vec<_> = stripped
-        .take_while(|row| row.get_shape() == Some(shape))
+        .take_while(|row| row.shape() == Some(shape))
         .collect();
-    let width = shape.get_width();
+    let width = shape.width();
     let is_score_list =
         shape.spacing == Spacing::Bare && width < MIN_LABELED_BARE_WIDTH && width != rows.len();
     if rows.len() < 2 || width < 2 || is_score_list {

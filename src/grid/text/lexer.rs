@@ -68,7 +68,7 @@ impl Lexer<'_> {
 
     /// Checks the limits, with the text read up to `byte_offset`.
     fn check_limits(&self, byte_offset: usize) -> Result<(), ParseErrorKind> {
-        let last_shape = self.segments.last().and_then(Segment::get_shape);
+        let last_shape = self.segments.last().and_then(Segment::shape);
         let (limit, unit) = if byte_offset > 2 * self.row_bytes + MAX_EXCESS_NOTE_BYTES {
             (
                 MAX_EXCESS_NOTE_BYTES >> 20,
@@ -78,7 +78,7 @@ impl Lexer<'_> {
             (MAX_SECTIONS, "notes and blocks of rows")
         } else if self.segments.len() > MAX_SEGMENTS || self.text.len() > u32::MAX as usize {
             (MAX_CELLS, "rows")
-        } else if last_shape.is_some_and(|shape| shape.get_width() > MAX_CELLS + 1) {
+        } else if last_shape.is_some_and(|shape| shape.width() > MAX_CELLS + 1) {
             // One more field is allowed, for a size on the same line as the cells.
             (MAX_CELLS, "cells")
         } else {

@@ -33,13 +33,13 @@ enum RowSimilarity {
 
 fn measure_similarity(line: &str, shape: RowShape) -> RowSimilarity {
     let similarity = match shape.spacing {
-        Spacing::Separated => compare_to_separated_row(line, shape.get_width()),
-        Spacing::Bare => compare_to_bare_row(line, shape.get_width()),
+        Spacing::Separated => compare_to_separated_row(line, shape.width()),
+        Spacing::Bare => compare_to_bare_row(line, shape.width()),
     };
     let is_garbled = line.contains(char::REPLACEMENT_CHARACTER);
     // Full-width digits in a two-byte encoding decode to two replacement characters each.
     let is_garbled_row = is_garbled
-        && line.matches(char::REPLACEMENT_CHARACTER).count() == 2 * shape.get_width()
+        && line.matches(char::REPLACEMENT_CHARACTER).count() == 2 * shape.width()
         && !line.contains(char::is_alphanumeric);
     if is_garbled && similarity >= RowSimilarity::Full {
         RowSimilarity::Malformed
@@ -136,8 +136,8 @@ fn compare_segment(source: SegmentedText<'_>, index: usize, row_index: usize) ->
     else {
         return RowSimilarity::None;
     };
-    match note.get_shape() {
-        Some(own) if own.spacing == Spacing::Separated && own.get_width() > 1 => {
+    match note.shape() {
+        Some(own) if own.spacing == Spacing::Separated && own.width() > 1 => {
             RowSimilarity::Malformed
         }
         _ => measure_similarity(&source.get_text(index).replace(FILLER, ""), shape),
@@ -165,9 +165,9 @@ pub(super) fn create_row_error(
     });
     let kind = match (source.get_shape(index), invalid_field) {
         _ if line.contains(char::REPLACEMENT_CHARACTER) => ParseErrorKind::NotUtf8,
-        (Some(own), _) if own.get_width() != shape.get_width() => ParseErrorKind::WidthMismatch {
-            actual: own.get_width(),
-            expected: shape.get_width(),
+        (Some(own), _) if own.width() != shape.width() => ParseErrorKind::WidthMismatch {
+            actual: own.width(),
+            expected: shape.width(),
             reference_line,
         },
         (None, Some(field)) => ParseErrorKind::InvalidCell {
@@ -243,7 +243,7 @@ pub(super) fn check_notes(
 fn could_hold_grid(note: &str, block: &Block) -> bool {
     /// Timestamps and seeds have up to this many digits.
     const MAX_NUMBER_DIGITS: usize = 20;
-    let (height, width) = block.get_dimensions();
+    let (height, width) = block.dimensions();
     let mut numbers = note.split(|character| !is_digit(character));
     height * width > MAX_NUMBER_DIGITS && numbers.any(|number| number.len() == height * width)
 }
@@ -263,7 +263,7 @@ pub(super) fn check_comments(
         let kind = classify_line(&comment.replace('#', "_"));
         let has_same_shape = |block: &Block| {
             block.declared_size.is_none()
-                && block.shape.get_width() > 2
+                && block.shape.width() > 2
                 && kind == LineKind::Row(block.shape)
         };
         if blocks[find_adjacent_blocks(source, blocks, span.start)]

@@ -86,8 +86,7 @@ fn classify_literal(
     let mut widths = Vec::from_iter(indexes.clone().map(|index| source.measure_width(index)));
     let width = *widths.select_nth_unstable(height / 2).1;
     let is_even = source.get_shape(start).is_some() && source.count_rows(start, height) == height;
-    let has_size =
-        |size: Size| size.get_cell_count() == width || Size::new(height, width) == Ok(size);
+    let has_size = |size: Size| size.cell_count() == width || Size::new(height, width) == Ok(size);
     let has_size_line = height > 1 && size_line::parse_matching_size(source, start).is_some();
     let is_declared = if is_even {
         size.is_some_and(has_size)

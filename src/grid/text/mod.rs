@@ -82,7 +82,7 @@ impl FromStr for Grid {
     /// that changes the answer is an error, and so is a note that could be part of a row.
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let parsed = ParsedText::new(text, None)?;
-        let source = parsed.get_source();
+        let source = parsed.source();
         if let Some(second) = parsed.blocks.get(1) {
             let count = parsed.blocks.len();
             return Err(

@@ -53,8 +53,7 @@ impl<'a> ParsedText<'a> {
             size_line::split_single_line(&text, &mut segments);
         }
         for line in &rules_lines {
-            let next =
-                segments.partition_point(|segment| segment.get_span().start < line.span.start);
+            let next = segments.partition_point(|segment| segment.span().start < line.span.start);
             if let Some(segment) = segments.get_mut(next) {
                 segment.separation.ends_grid = true;
             }
@@ -69,7 +68,7 @@ impl<'a> ParsedText<'a> {
         let Some(last_block) = blocks.last() else {
             return Err(create_no_rows_error(original, source));
         };
-        let rows_end = segments[last_block.rows.end - 1].get_span().end;
+        let rows_end = segments[last_block.rows.end - 1].span().end;
         brackets::check_brackets(&text, source.get_offset(blocks[0].rows.start)..rows_end)?;
         // A malformed row is the cause of any unexpected size, so it is reported first.
         line_classifier::check_notes(source, &mut blocks, start)?;
@@ -91,7 +90,7 @@ impl<'a> ParsedText<'a> {
         })
     }
 
-    pub fn get_source(&self) -> SegmentedText<'_> {
+    pub fn source(&self) -> SegmentedText<'_> {
         SegmentedText {
             text: &self.masked_text,
             segments: &self.segments,
@@ -105,10 +104,10 @@ impl<'a> ParsedText<'a> {
         mut on_cell: impl FnMut(Option<Digit>, Range<usize>),
     ) {
         for segment in &self.segments[block.rows.clone()] {
-            let shape = segment.get_shape().expect("a block holds only rows");
+            let shape = segment.shape().expect("a block holds only rows");
             let padding = usize::from(segment.padding);
-            let columns = padding..padding + shape.get_width();
-            let row_start = segment.get_span().start;
+            let columns = padding..padding + shape.width();
+            let row_start = segment.span().start;
             let line = segment.get_text(&self.masked_text);
             row::for_each_cell(line, shape.spacing, columns, |cell, span| {
                 on_cell(cell, row_start + span.start..row_start + span.end);
@@ -118,9 +117,9 @@ impl<'a> ParsedText<'a> {
 
     pub fn build_grid(&self, block_index: usize) -> ParsedGrid {
         let block = &self.blocks[block_index];
-        let (height, width) = block.get_dimensions();
+        let (height, width) = block.dimensions();
         let size = Size::new(height, width).expect("`check_blocks` accepted the size");
-        let mut cells = Vec::with_capacity(size.get_cell_count());
+        let mut cells = Vec::with_capacity(size.cell_count());
         self.for_each_cell(block, |cell, _| cells.push(cell));
         ParsedGrid {
             grid: Grid::new(size, cells),

@@ -46,7 +46,7 @@ pub(in crate::grid) fn patch_text(
         return Err(PatchError(format!("it holds {count} grids")));
     };
     let old = parsed.build_grid(0);
-    let mut syntax = Syntax::from_block(parsed.get_source(), block);
+    let mut syntax = Syntax::from_block(parsed.source(), block);
     if parsed.has_objects && syntax.has_number_literals {
         syntax.empty_cell = Some("null");
     }
@@ -136,7 +136,7 @@ impl<'a> Patcher<'a> {
         if text.is_none() {
             problems.push("change its shape");
         }
-        let subject = self.syntax.get_name();
+        let subject = self.syntax.name();
         text.filter(|_| problems.is_empty())
             .ok_or_else(|| PatchError(format!("{subject} cannot {}", problems.join(" or "))))
     }
@@ -196,7 +196,7 @@ impl<'a> Patcher<'a> {
         if let Some(index) = self.block.size_line {
             let numbers = self
                 .parsed
-                .get_source()
+                .source()
                 .get_text(index)
                 .trim_matches(|character| !is_digit(character));
             let separator = match numbers.trim_matches(is_digit) {

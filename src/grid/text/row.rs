@@ -29,7 +29,7 @@ impl RowShape {
         Self { spacing, width }
     }
 
-    pub const fn get_width(self) -> usize {
+    pub const fn width(self) -> usize {
         self.width as usize
     }
 }

@@ -42,9 +42,7 @@ pub(super) fn parse_rules(line: &str) -> Result<Option<Rules>, ParseErrorKind> {
     let mut unknown_word = None;
     for word in words.clone() {
         let is_match = |name: &str| name.eq_ignore_ascii_case(word);
-        let rule = Rule::VARIANTS
-            .iter()
-            .find(|rule| is_match(rule.get_keyword()));
+        let rule = Rule::VARIANTS.iter().find(|rule| is_match(rule.keyword()));
         if rule.is_none() && !IGNORED_WORDS.iter().copied().any(is_match) {
             unknown_word.get_or_insert(word);
             continue;
@@ -113,7 +111,7 @@ pub(super) fn assign_rules(
 /// Returns the line without its comment sign, or `None` for the default rules, which need no line.
 pub(super) fn format_rules(rules: Rules) -> Option<String> {
     let enabled = Rule::VARIANTS.iter().filter(|&&rule| rules.has_rule(rule));
-    let words: Vec<_> = enabled.map(|rule| rule.get_keyword()).collect();
+    let words: Vec<_> = enabled.map(|rule| rule.keyword()).collect();
     (!words.is_empty()).then(|| format!("{HEADING} {}", words.join(" ")))
 }
 

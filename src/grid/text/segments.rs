@@ -78,12 +78,12 @@ impl Segment {
         )
     }
 
-    pub const fn get_span(&self) -> Range<usize> {
+    pub const fn span(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 
     pub fn get_text<'a>(&self, text: &'a str) -> &'a str {
-        &text[self.get_span()]
+        &text[self.span()]
     }
 
     pub fn is_note(&self) -> bool {
@@ -91,7 +91,7 @@ impl Segment {
     }
 
     /// Returns `None` unless the segment is a row.
-    pub const fn get_shape(&self) -> Option<RowShape> {
+    pub const fn shape(&self) -> Option<RowShape> {
         match self.kind {
             LineKind::Row(shape) => Some(shape),
             _ => None,
@@ -113,11 +113,11 @@ impl<'a> SegmentedText<'a> {
 
     /// Returns `None` if the segment does not exist or is not a row.
     pub fn get_shape(self, index: usize) -> Option<RowShape> {
-        self.segments.get(index)?.get_shape()
+        self.segments.get(index)?.shape()
     }
 
     pub fn get_offset(self, index: usize) -> usize {
-        self.segments[index].get_span().start
+        self.segments[index].span().start
     }
 
     /// Returns the text between the segment at `index`, or the end, and the previous segment.
@@ -126,15 +126,15 @@ impl<'a> SegmentedText<'a> {
         let end = self
             .segments
             .get(index)
-            .map_or(self.text.len(), |it| it.get_span().start);
-        &self.text[previous.map_or(0, |it| it.get_span().end)..end]
+            .map_or(self.text.len(), |it| it.span().start);
+        &self.text[previous.map_or(0, |it| it.span().end)..end]
     }
 
     /// Returns the cell count of a row, or what it would be if the segment were one.
     pub fn measure_width(self, index: usize) -> usize {
         let text = self.get_text(index);
         match self.get_shape(index) {
-            Some(shape) => shape.get_width(),
+            Some(shape) => shape.width(),
             None if split_fields(text).count() == 1 => text.len(),
             None => split_fields(text).count(),
         }

@@ -32,7 +32,7 @@ pub(super) fn parse_numbers(
         _ => return None,
     };
     // A spreadsheet pads a size line on the right only, so `,,5,6` is a row.
-    let starts_with_blank = segment.get_shape().is_some()
+    let starts_with_blank = segment.shape().is_some()
         && row::parse_delimited_row(line)
             .and_then(|row| row.content)
             .is_some_and(|content| content.start > segment.padding.into());
@@ -64,7 +64,7 @@ pub(super) fn parse_matching_size(
     source: SegmentedText<'_>,
     index: usize,
 ) -> Option<(usize, usize)> {
-    let width = source.get_shape(index + 1)?.get_width();
+    let width = source.get_shape(index + 1)?.width();
     parse_size(source, index).filter(|&(_, columns)| columns == width)
 }
 
@@ -87,12 +87,12 @@ pub(super) fn parse_sized_block(
     let Some(shape) = source.get_shape(start) else {
         return Ok(None);
     };
-    let could_be_row = line.get_shape() == Some(shape);
+    let could_be_row = line.shape() == Some(shape);
     if could_be_row && (line.is_in_code || has_note) {
         return Ok(None);
     }
 
-    let segment_count = if shape.get_width() == columns {
+    let segment_count = if shape.width() == columns {
         let count = source.count_rows(start, rows.saturating_add(1));
         if count == rows || (count > rows && starts_next_grid(source, start, start + rows)) {
             Some(rows)
@@ -104,7 +104,7 @@ pub(super) fn parse_sized_block(
     } else {
         // The cells may be on one line, and the contest's format lets them wrap anywhere.
         let area = rows.saturating_mul(columns);
-        let is_flat = shape.get_width() == area && columns > 1 && !line.is_in_code;
+        let is_flat = shape.width() == area && columns > 1 && !line.is_in_code;
         let may_wrap =
             second_number.is_none() && shape.spacing == Spacing::Separated && !could_be_row;
         if !has_note && (is_flat || may_wrap) {
@@ -117,7 +117,7 @@ pub(super) fn parse_sized_block(
         return Ok(None);
     };
     let size = Size::new(rows, columns).map_err(|error| source.create_error(index, error))?;
-    let shares_line = line.get_span().end == source.get_offset(start);
+    let shares_line = line.span().end == source.get_offset(start);
     let mut block = Block::new(start..start + segment_count, shape, Some(size));
     block.size_line = Some(index);
     if could_be_row || shares_line {
@@ -128,7 +128,7 @@ pub(super) fn parse_sized_block(
 
 /// Counts the lines from `start` that hold exactly `area` cells. Only the last may be shorter.
 fn count_wrapped_lines(source: SegmentedText<'_>, start: usize, area: usize) -> Option<usize> {
-    let width = source.get_shape(start)?.get_width();
+    let width = source.get_shape(start)?.width();
     let full_count = source.count_rows(start, (area / width).saturating_add(1));
     let remainder = RowShape::new(Spacing::Separated, area % width);
     let has_remainder = source.get_shape(start + full_count) == Some(remainder);
@@ -180,7 +180,7 @@ pub(super) fn split_single_line(text: &str, segments: &mut Vec<Segment>) {
     };
     let cells = &line[get_span(line, first).end..];
     let row = segment.narrow_to(text, cells);
-    if row.get_shape() == Some(RowShape::new(Spacing::Separated, side.saturating_mul(side)))
+    if row.shape() == Some(RowShape::new(Spacing::Separated, side.saturating_mul(side)))
         && !cells.starts_with(['\t', ',', ';'])
     {
         segments.splice(index..=index, [segment.narrow_to(text, first), row]);

@@ -33,10 +33,10 @@ impl Syntax {
         let text = source.text;
         let rows = &source.segments[block.rows.clone()];
         let first_row = source.get_text(block.rows.start);
-        let cells_text = &text[rows[0].get_span().start..rows[rows.len() - 1].get_span().end];
+        let cells_text = &text[rows[0].span().start..rows[rows.len() - 1].span().end];
         let is_ignored =
             |character: char| character.is_whitespace() || matches!(character, '\\' | FILLER);
-        let before = text[..source.get_offset(block.get_start())].trim_end_matches(is_ignored);
+        let before = text[..source.get_offset(block.start())].trim_end_matches(is_ignored);
         let is_fenced = before.ends_with("```");
         let is_in_string = !is_fenced
             && (before.ends_with(is_quote) || before.ends_with("\"(") || before.ends_with("\\n"));
@@ -64,7 +64,7 @@ impl Syntax {
         let empty_cell = match (language, delimiter) {
             _ if has_number_literals => cells_text.contains("null").then_some("null"),
             (Language::Latex, _) | (_, Some('|' | '│')) => Some(" "),
-            (Language::Delimited, _) if block.shape.get_width() > 1 => Some(""),
+            (Language::Delimited, _) if block.shape.width() > 1 => Some(""),
             _ => Some("_"),
         };
         Self {
@@ -75,7 +75,7 @@ impl Syntax {
     }
 
     /// Returns the subject of a clause in a [`PatchError`](super::PatchError).
-    pub const fn get_name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         match self.language {
             Language::Plain => "this layout",
             Language::Delimited => "this table",

@@ -64,7 +64,7 @@ fn measure_row(text: &str, segment: &Segment) -> Option<DelimitedRow> {
         LineKind::Row(shape) if shape.spacing == Spacing::Bare => None,
         LineKind::Row(shape) if parse_plain_row(line).is_some() => {
             let delimiter = char::from(*line.as_bytes().get(1).filter(|&&byte| byte != b' ')?);
-            let field_count = shape.get_width();
+            let field_count = shape.width();
             Some(DelimitedRow {
                 delimiter,
                 field_count,
@@ -104,8 +104,8 @@ fn align_rows(
         return;
     };
     for row in &mut rows[content_rows] {
-        let field_count = match row.get_shape() {
-            Some(shape) => shape.get_width(),
+        let field_count = match row.shape() {
+            Some(shape) => shape.width(),
             None => measure_row(text, row).map_or(0, |row| row.field_count),
         };
         // A short row keeps its width, and is reported later.

@@ -20,8 +20,8 @@ pub(super) fn check_blocks(
     let source = parser.source;
     let mut first_block_by_width = HashMap::new();
     for (index, block) in blocks.iter().enumerate() {
-        let create_error = |kind| source.create_error(block.get_start(), kind);
-        let (height, width) = block.get_dimensions();
+        let create_error = |kind| source.create_error(block.start(), kind);
+        let (height, width) = block.dimensions();
         let actual = Size::new(height, width).map_err(|error| create_error(error.into()))?;
         if let Some(expected) = parser.size {
             if block.declared_size != Some(expected) {
@@ -38,7 +38,7 @@ pub(super) fn check_blocks(
         {
             return Err(line_classifier::create_row_error(
                 source,
-                block.get_start(),
+                block.start(),
                 previous.rows.start,
             ));
         }
@@ -56,13 +56,13 @@ pub(super) fn check_blocks(
 
 /// Returns `true` if nothing separates two blocks, so that they are one grid with unequal rows.
 fn is_contiguous(source: SegmentedText<'_>, previous: &Block, block: &Block) -> bool {
-    let separation = source.segments[block.get_start()].separation;
+    let separation = source.segments[block.start()].separation;
     let matches_row_separation = |block: &Block| {
         let second_row = source.segments[block.rows.clone()].get(1);
         !separation.is_wider_than(second_row.map_or(Separation::default(), |row| row.separation))
     };
     let are_declared = previous.declared_size.is_some() && block.declared_size.is_some();
-    previous.rows.end == block.get_start()
+    previous.rows.end == block.start()
         && !are_declared
         && (matches_row_separation(previous) || matches_row_separation(block))
 }
@@ -73,7 +73,7 @@ fn describe_uneven_height(
     block: &Block,
     first: &Block,
 ) -> Option<String> {
-    let (actual, expected) = (block.get_dimensions().0, first.get_dimensions().0);
+    let (actual, expected) = (block.dimensions().0, first.dimensions().0);
     let are_declared = block.declared_size.is_some() && first.declared_size.is_some();
     (actual != expected && !are_declared).then(|| {
         let line = source.get_line_number(first.rows.start);
@@ -85,7 +85,7 @@ fn describe_uneven_height(
 /// rows, so bare lines are accepted, except for a single line of 112.
 fn describe_flattened_grid(source: SegmentedText<'_>, block: &Block) -> Option<String> {
     const MIN_SIDE: usize = 4;
-    let (height, width) = block.get_dimensions();
+    let (height, width) = block.dimensions();
     let side = width.isqrt();
     let is_bare =
         block.shape.spacing == Spacing::Bare && !source.segments[block.rows.start].is_in_code;
@@ -105,7 +105,7 @@ fn describe_flattened_grid(source: SegmentedText<'_>, block: &Block) -> Option<S
 
 /// A table probably has labels if its size is conventional without a sequential first row or column.
 fn describe_possible_labels(source: SegmentedText<'_>, block: &Block) -> Option<String> {
-    let (height, width) = block.get_dimensions();
+    let (height, width) = block.dimensions();
     let rows = &source.segments[block.rows.clone()];
     let axis = match labels::find_sequential_axes(source.text, rows, width) {
         _ if block.declared_size.is_some() => return None,

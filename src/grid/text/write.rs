@@ -43,8 +43,7 @@ fn join_cells(
     [prefix, cell_separator, row_separator, suffix]: [&str; 4],
     empty_cell: &str,
 ) -> String {
-    let mut text =
-        Vec::with_capacity(2 * grid.size().get_cell_count() + prefix.len() + suffix.len());
+    let mut text = Vec::with_capacity(2 * grid.size().cell_count() + prefix.len() + suffix.len());
     text.extend(prefix.bytes());
     for row in grid.rows() {
         if let ("_", &[separator]) = (empty_cell, cell_separator.as_bytes()) {
@@ -56,7 +55,7 @@ fn join_cells(
         } else {
             for cell in row {
                 match cell {
-                    Some(digit) => text.push(b'0' + digit.get_value()),
+                    Some(digit) => text.push(b'0' + digit.value()),
                     None => text.extend(empty_cell.bytes()),
                 }
                 // Every cell separator is at most one byte, and `push` is faster than a copy.

@@ -79,34 +79,34 @@ impl Analysis {
         }
     }
 
-    pub(super) const fn get_snapshot(&self) -> &Arc<Snapshot> {
+    pub(super) const fn snapshot(&self) -> &Arc<Snapshot> {
         &self.snapshot
     }
 
     /// Returns `None` while the solver runs.
-    pub fn get_answer(&self) -> Option<Number> {
-        Some(self.answer.get_value()?.get_answer())
+    pub fn answer(&self) -> Option<Number> {
+        Some(self.answer.value()?.answer())
     }
 
     /// While the solver runs, returns a number below which every number is spelled.
-    pub fn get_solver_progress(&self) -> Option<Number> {
-        Some(self.answer.get_running_task()?.get_progress())
+    pub fn solver_progress(&self) -> Option<Number> {
+        Some(self.answer.running_task()?.progress())
     }
 
     /// Returns `true` if the incremental solver gave the current answer, without a full solve.
     pub fn is_answer_incremental(&self) -> bool {
         self.answer
-            .get_value()
+            .value()
             .is_some_and(|solver| solver.is_incremental())
     }
 
-    pub fn get_explanation(&self) -> Option<&Arc<CandidateExplanation>> {
-        self.explanation.get_value()
+    pub fn explanation(&self) -> Option<&Arc<CandidateExplanation>> {
+        self.explanation.value()
     }
 
     /// Returns which numbers depend on which cells. Always `None` beyond [`get_max_analyzed_cells`].
-    pub fn get_sensitivity(&self) -> Option<&Arc<WhatIf>> {
-        self.sensitivity.get_value()
+    pub fn sensitivity(&self) -> Option<&Arc<WhatIf>> {
+        self.sensitivity.value()
     }
 
     /// Returns `true` if the sensitivity is being computed, or waits for the answer.
@@ -116,32 +116,32 @@ impl Analysis {
 
     /// Returns whether `number` is spelled, if that is known. It is known near the candidate.
     pub fn is_spelled(&self, number: Number) -> Option<bool> {
-        let first_number = self.snapshot.rules.get_first_number();
-        let spelled_below = self.get_answer().or(self.get_solver_progress());
+        let first_number = self.snapshot.rules.first_number();
+        let spelled_below = self.answer().or(self.solver_progress());
         if (first_number..spelled_below.unwrap_or(0)).contains(&number) {
             return Some(true);
         }
-        if self.get_answer() == Some(number) {
+        if self.answer() == Some(number) {
             return Some(false);
         }
-        let window = self.window.get_value()?;
+        let window = self.window.value()?;
         let is_spelled = window.missing_numbers.binary_search(&number).is_err();
         window.range.contains(&number).then_some(is_spelled)
     }
 
     pub(super) fn is_solve_slow(&self, now: Instant) -> bool {
-        let task = self.answer.get_running_task();
-        self.snapshot.grid.size().get_cell_count() > SLOW_SOLVE_CELL_COUNT
+        let task = self.answer.running_task();
+        self.snapshot.grid.size().cell_count() > SLOW_SOLVE_CELL_COUNT
             || task.is_some_and(|task| now >= task.start_time + SLOW_SOLVE_DURATION)
     }
 
     pub(super) fn update_for_grid(&mut self, workspace: &Workspace, spawner: &TaskSpawner) {
-        if self.snapshot.generation != workspace.get_generation() {
+        if self.snapshot.generation != workspace.generation() {
             self.snapshot = Snapshot::from_workspace(workspace);
         }
         self.request_answer(spawner);
         // The other tasks start after the answer is known, so that they never compete with it.
-        let Some(answer) = self.get_answer() else {
+        let Some(answer) = self.answer() else {
             return self.sensitivity.clear_value();
         };
         self.tracker.record_answer(workspace, answer);
@@ -169,7 +169,7 @@ impl Analysis {
         self.answer.request_value(snapshot.generation, || {
             let last_solver = self.last_solver.clone();
             spawner.spawn_task(Scheduling::Foreground, move |task| {
-                let (grid, board) = (Arc::clone(&snapshot.grid), snapshot.get_board());
+                let (grid, board) = (Arc::clone(&snapshot.grid), snapshot.board());
                 match last_solver {
                     Some(solver) => solver.solve_edited(grid, board, &task.control),
                     None => IncrementalSolver::new(grid, board, &task.control),
@@ -177,7 +177,7 @@ impl Analysis {
                 .map(Arc::new)
             })
         });
-        if let Some(solver) = self.answer.get_value() {
+        if let Some(solver) = self.answer.value() {
             self.last_solver = Some(Arc::clone(solver));
         }
     }
@@ -187,19 +187,15 @@ impl Analysis {
         if snapshot.is_too_large_to_analyze() {
             return self.sensitivity.clear_value();
         }
-        let scheduling = match snapshot.get_cost_class() {
+        let scheduling = match snapshot.cost_class() {
             CostClass::Trivial => Scheduling::Foreground,
             CostClass::Moderate => Scheduling::Background,
             CostClass::Expensive => Scheduling::Debounced(SENSITIVITY_DEBOUNCE),
         };
         self.sensitivity.request_value(snapshot.generation, || {
             spawner.spawn_task(scheduling, move |task| {
-                WhatIf::new(
-                    Arc::clone(&snapshot.grid),
-                    snapshot.get_board(),
-                    &task.control,
-                )
-                .map(Arc::new)
+                WhatIf::new(Arc::clone(&snapshot.grid), snapshot.board(), &task.control)
+                    .map(Arc::new)
             })
         });
     }
@@ -215,7 +211,7 @@ impl Analysis {
         self.explanation
             .request_value((snapshot.generation, key.clone()), || {
                 spawner.spawn_task(Scheduling::Foreground, move |task| {
-                    let board = snapshot.get_board();
+                    let board = snapshot.board();
                     task.control.check_canceled()?;
                     let explanation = board.explain(key.number);
                     let find_walk = || snapshot.find_walk(key.number, visible_region);
@@ -235,12 +231,12 @@ impl Analysis {
         let base = number - number % WINDOW_STRIDE;
         let start = base
             .saturating_sub(WINDOW_RADIUS)
-            .max(snapshot.rules.get_first_number());
+            .max(snapshot.rules.first_number());
         let range = start..(base + WINDOW_STRIDE + WINDOW_RADIUS).min(MAX_NUMBER + 1);
         self.window
             .request_value((snapshot.generation, range.clone()), || {
                 spawner.spawn_task(Scheduling::Foreground, move |task| {
-                    let board = snapshot.get_board();
+                    let board = snapshot.board();
                     let missing_numbers =
                         board.collect_missing(range.clone(), usize::MAX, &task.control)?;
                     Ok(MissingNumberWindow {

@@ -36,15 +36,15 @@ pub struct Snapshot {
 impl Snapshot {
     pub(super) fn from_workspace(workspace: &Workspace) -> Arc<Self> {
         Arc::new(Self {
-            generation: workspace.get_generation(),
-            grid: Arc::clone(&workspace.get_document().grid),
-            rules: workspace.get_rules(),
+            generation: workspace.generation(),
+            grid: Arc::clone(&workspace.document().grid),
+            rules: workspace.rules(),
             board: OnceLock::new(),
         })
     }
 
     /// Returns the board, which the first caller builds.
-    pub fn get_board(&self) -> &Board {
+    pub fn board(&self) -> &Board {
         self.board
             .get_or_init(|| Board::new(&self.grid, self.rules))
     }
@@ -61,15 +61,15 @@ impl Snapshot {
                 |cell: Cell| Cell::new(corner.row + cell.row, corner.column + cell.column);
             Some(walk.into_iter().map(translate).collect())
         });
-        local_walk.or_else(|| self.get_board().walk(number))
+        local_walk.or_else(|| self.board().walk(number))
     }
 
     pub fn is_too_large_to_analyze(&self) -> bool {
-        self.grid.size().get_cell_count() > get_max_analyzed_cells(self.rules)
+        self.grid.size().cell_count() > get_max_analyzed_cells(self.rules)
     }
 
-    pub(super) fn get_cost_class(&self) -> CostClass {
-        match get_max_analyzed_cells(self.rules) / self.grid.size().get_cell_count() {
+    pub(super) fn cost_class(&self) -> CostClass {
+        match get_max_analyzed_cells(self.rules) / self.grid.size().cell_count() {
             100.. => CostClass::Trivial,
             10.. => CostClass::Moderate,
             _ => CostClass::Expensive,

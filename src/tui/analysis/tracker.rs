@@ -45,7 +45,7 @@ pub struct AnswerTracker {
 
 impl AnswerTracker {
     pub(super) fn record_answer(&mut self, workspace: &Workspace, answer: Number) {
-        let (generation, document) = (workspace.get_generation(), workspace.get_document());
+        let (generation, document) = (workspace.generation(), workspace.document());
         if self
             .latest
             .is_some_and(|latest| latest.generation == generation)
@@ -76,7 +76,7 @@ impl AnswerTracker {
         self.previous = self.latest.replace(state);
     }
 
-    pub fn get_random_answers(&self) -> &[Number] {
+    pub fn random_answers(&self) -> &[Number] {
         &self.random_answers
     }
 
@@ -86,7 +86,7 @@ impl AnswerTracker {
     }
 
     /// Returns `None` if the answer is unchanged or the document is another one.
-    pub fn get_change(&self) -> Option<AnswerChange> {
+    pub fn change(&self) -> Option<AnswerChange> {
         let (previous, latest) = (self.previous?, self.latest?);
         if previous.document_id != latest.document_id || previous.answer == latest.answer {
             return None;

@@ -16,7 +16,7 @@ pub(super) struct NumberEntry {
 
 impl CandidateState {
     /// Returns the digits typed so far, or `None` if no entry is active.
-    pub fn get_entry_text(&self) -> Option<String> {
+    pub fn entry_text(&self) -> Option<String> {
         Some(
             self.entry?
                 .number
@@ -45,7 +45,7 @@ impl CandidateState {
                     self.entry = entry;
                     return Some(Effect::ShowMessage(reason.to_string()));
                 }
-                Some(typed_number.unwrap_or(0) * 10 + Number::from(digit.get_value()))
+                Some(typed_number.unwrap_or(0) * 10 + Number::from(digit.value()))
             }
             CandidateCommand::RemoveDigit => typed_number
                 .filter(|&number| number >= 10)

@@ -80,8 +80,8 @@ impl CandidateState {
     /// Returns a state that already tracks `workspace`, so that the next update resets nothing.
     pub(super) fn for_workspace(workspace: &Workspace) -> Self {
         Self {
-            generation: workspace.get_generation(),
-            document_id: Some(workspace.get_document().id),
+            generation: workspace.generation(),
+            document_id: Some(workspace.document().id),
             ..Self::default()
         }
     }
@@ -89,10 +89,10 @@ impl CandidateState {
     /// Returns `None` while the candidate follows an answer that is unknown or hidden.
     pub fn get_number(&self, analysis: &Analysis) -> Option<Number> {
         self.pinned_number
-            .or(analysis.get_answer().filter(|_| !self.hides_answer))
+            .or(analysis.answer().filter(|_| !self.hides_answer))
     }
 
-    pub const fn get_pinned_number(&self) -> Option<Number> {
+    pub const fn pinned_number(&self) -> Option<Number> {
         self.pinned_number
     }
 
@@ -108,9 +108,9 @@ impl CandidateState {
     /// Returns a cell that every walk for the pinned number uses, if there is one.
     pub fn find_critical_cell(&self, analysis: &Analysis) -> Option<Cell> {
         let critical_numbers = analysis
-            .get_sensitivity()
+            .sensitivity()
             .filter(|_| !self.hides_answer)?
-            .get_critical_numbers();
+            .critical_numbers();
         let index =
             critical_numbers.binary_search_by_key(&self.pinned_number?, |&(number, _)| number);
         Some(critical_numbers[index.ok()?].1)
@@ -142,12 +142,10 @@ impl CandidateState {
             CandidateCommand::StepNumber(_) | CandidateCommand::StepMissing(_) => {
                 !is_searching && self.get_start_number(analysis, now).is_some()
             }
-            CandidateCommand::StepPrefix(_) => {
-                !is_searching && analysis.get_explanation().is_some()
-            }
+            CandidateCommand::StepPrefix(_) => !is_searching && analysis.explanation().is_some(),
             CandidateCommand::StepCritical(_) => !analysis.is_sensitivity_loading(),
             CandidateCommand::Robot(_) if self.driven_walk.is_none() => {
-                !self.is_pinned() || analysis.get_explanation().is_some()
+                !self.is_pinned() || analysis.explanation().is_some()
             }
             _ => true,
         }
@@ -156,7 +154,7 @@ impl CandidateState {
     /// Returns the number that a step starts from. During a slow solve it is the solver's progress.
     fn get_start_number(&self, analysis: &Analysis, now: Instant) -> Option<Number> {
         match self.get_number(analysis) {
-            None if analysis.is_solve_slow(now) => analysis.get_solver_progress(),
+            None if analysis.is_solve_slow(now) => analysis.solver_progress(),
             number => number,
         }
     }
@@ -168,7 +166,7 @@ impl CandidateState {
         analysis: &Analysis,
         spawner: &TaskSpawner,
     ) -> Option<Effect> {
-        let now = spawner.get_time();
+        let now = spawner.now();
         self.reveal_request = match command {
             CandidateCommand::StartEntry
             | CandidateCommand::CancelEntry
@@ -183,7 +181,7 @@ impl CandidateState {
                     CycleDirection::Next => start + 1,
                     CycleDirection::Previous => start.saturating_sub(1),
                 };
-                let first_number = analysis.get_snapshot().rules.get_first_number();
+                let first_number = analysis.snapshot().rules.first_number();
                 self.pin_number(number.clamp(first_number, MAX_NUMBER), analysis);
             }
             CandidateCommand::StepMissing(direction) => {
@@ -193,7 +191,7 @@ impl CandidateState {
                 return self.step_critical(direction, analysis);
             }
             CandidateCommand::StepPrefix(direction) => {
-                let explanation = &analysis.get_explanation()?.explanation;
+                let explanation = &analysis.explanation()?.explanation;
                 let index = self.get_focused_index(explanation);
                 self.focus_prefix(
                     direction.get_wrapped_index(index, explanation.find_last_nonempty_step() + 1),
@@ -247,8 +245,8 @@ impl CandidateState {
         analysis: &Analysis,
         now: Instant,
     ) -> Option<Effect> {
-        if self.generation != workspace.get_generation() {
-            self.generation = workspace.get_generation();
+        if self.generation != workspace.generation() {
+            self.generation = workspace.generation();
             self.missing_search = None;
             self.driven_walk = None;
             self.reveal_request = None;
@@ -256,7 +254,7 @@ impl CandidateState {
                 self.focused_index = None;
             }
         }
-        let document = workspace.get_document();
+        let document = workspace.document();
         if self.document_id != Some(document.id) {
             self.document_id = Some(document.id);
             self.reset_state();
@@ -279,7 +277,7 @@ impl CandidateState {
     ) -> Option<(&'a CandidateExplanation, usize, RevealCause)> {
         // A running search is about to replace the candidate.
         let candidate = analysis
-            .get_explanation()
+            .explanation()
             .filter(|_| self.missing_search.is_none())?;
         let cause = self.reveal_request.take()?;
         Some((
@@ -296,7 +294,7 @@ impl CandidateState {
     /// Describes a running search or playback.
     pub(super) fn format_activity(&self) -> Option<String> {
         match &self.missing_search {
-            Some(task) => Some(format!("Searching at {}", task.get_progress())),
+            Some(task) => Some(format!("Searching at {}", task.progress())),
             None => self.playback.is_running().then(|| {
                 format!(
                     "Playing {}.   Space: pause   {{ }}: slower, faster",
@@ -323,7 +321,7 @@ impl CandidateState {
     /// Pins `number`. If it is the answer, the candidate follows the answer instead.
     pub(super) fn pin_number(&mut self, number: Number, analysis: &Analysis) {
         self.unpin_number();
-        if self.hides_answer || analysis.get_answer() != Some(number) {
+        if self.hides_answer || analysis.answer() != Some(number) {
             self.pinned_number = Some(number);
         }
     }
@@ -339,8 +337,8 @@ impl CandidateState {
         analysis: &Analysis,
         spawner: &TaskSpawner,
     ) -> Option<Effect> {
-        let start = self.get_start_number(analysis, spawner.get_time())?;
-        let answer = analysis.get_answer();
+        let start = self.get_start_number(analysis, spawner.now())?;
+        let answer = analysis.answer();
         self.playback.stop_timer();
         match direction {
             CycleDirection::Next if answer > Some(start) => {
@@ -351,17 +349,18 @@ impl CandidateState {
             }
             _ => {}
         }
-        let snapshot = analysis.get_snapshot().clone();
-        self.missing_search = Some(spawner.spawn_task(Scheduling::Foreground, move |task| {
-            match direction {
-                CycleDirection::Next => snapshot
-                    .get_board()
-                    .find_next_missing(start + 1, &task.control),
-                CycleDirection::Previous => snapshot
-                    .get_board()
-                    .find_previous_missing(start, &task.control),
-            }
-        }));
+        let snapshot = analysis.snapshot().clone();
+        self.missing_search =
+            Some(
+                spawner.spawn_task(Scheduling::Foreground, move |task| match direction {
+                    CycleDirection::Next => {
+                        snapshot.board().find_next_missing(start + 1, &task.control)
+                    }
+                    CycleDirection::Previous => {
+                        snapshot.board().find_previous_missing(start, &task.control)
+                    }
+                }),
+            );
         None
     }
 
@@ -383,7 +382,7 @@ impl CandidateState {
 
     /// Cycles through the critical numbers and the answer.
     fn step_critical(&mut self, direction: CycleDirection, analysis: &Analysis) -> Option<Effect> {
-        let Some(sensitivity) = analysis.get_sensitivity() else {
+        let Some(sensitivity) = analysis.sensitivity() else {
             return Some(Effect::ShowMessage(
                 "This grid is too large to find which numbers one edit can lose.".into(),
             ));
@@ -391,7 +390,7 @@ impl CandidateState {
         let answer = sensitivity.answer();
         let start = self.pinned_number.unwrap_or(answer);
         let mut numbers = sensitivity
-            .get_critical_numbers()
+            .critical_numbers()
             .iter()
             .map(|&(number, _)| number);
         if numbers.len() == 0 {

@@ -31,7 +31,7 @@ impl Playback {
         self.deadline.is_some()
     }
 
-    pub const fn get_deadline(&self) -> Option<Instant> {
+    pub const fn deadline(&self) -> Option<Instant> {
         self.deadline
     }
 
@@ -70,13 +70,13 @@ impl Playback {
         if now < self.deadline? {
             return None;
         }
-        let stride = (MIN_INTERVAL_SECONDS / self.get_seconds_per_step()).max(1.0);
+        let stride = (MIN_INTERVAL_SECONDS / self.seconds_per_step()).max(1.0);
         self.tick_count += 1;
         self.schedule_tick(now);
         Some(stride as Number)
     }
 
-    fn get_seconds_per_step(&self) -> f64 {
+    fn seconds_per_step(&self) -> f64 {
         let seconds = if self.is_digit_mode || self.speed_exponent < 0 {
             // These modes are for reading each step, so they do not accelerate.
             FIRST_INTERVAL_SECONDS
@@ -87,7 +87,7 @@ impl Playback {
     }
 
     fn schedule_tick(&mut self, now: Instant) {
-        let seconds = self.get_seconds_per_step().max(MIN_INTERVAL_SECONDS);
+        let seconds = self.seconds_per_step().max(MIN_INTERVAL_SECONDS);
         self.deadline = Some(now + Duration::from_secs_f64(seconds));
     }
 }
@@ -95,11 +95,11 @@ impl Playback {
 impl CandidateState {
     /// Plays from the candidate to the answer, or from the first number if the candidate is not below the answer.
     pub(super) fn start_playback(&mut self, analysis: &Analysis, now: Instant) {
-        let is_below_answer = |number| analysis.get_answer().is_none_or(|answer| number < answer);
+        let is_below_answer = |number| analysis.answer().is_none_or(|answer| number < answer);
         if self.playback.is_digit_mode {
             self.focused_index = Some(0);
         } else if !self.pinned_number.is_some_and(is_below_answer) {
-            self.pin_number(analysis.get_snapshot().rules.get_first_number(), analysis);
+            self.pin_number(analysis.snapshot().rules.first_number(), analysis);
         }
         self.playback.start_timer(now);
     }
@@ -107,7 +107,7 @@ impl CandidateState {
     pub(super) fn advance_playback(&mut self, stride: Number, analysis: &Analysis) {
         let is_digit_mode = self.playback.is_digit_mode;
         if is_digit_mode {
-            let Some(candidate) = analysis.get_explanation() else {
+            let Some(candidate) = analysis.explanation() else {
                 return;
             };
             let next_index = self.focused_index.map_or(0, |index| index + 1);
@@ -123,7 +123,7 @@ impl CandidateState {
         let next = current.saturating_add(stride);
         self.driven_walk = None;
         self.focused_index = is_digit_mode.then_some(0);
-        match analysis.get_answer() {
+        match analysis.answer() {
             // Digit mode ends with the digits of the answer itself.
             Some(answer) if next == answer && is_digit_mode => self.pinned_number = None,
             Some(answer) if next >= answer => {
@@ -131,7 +131,7 @@ impl CandidateState {
             }
             // The candidate never exceeds a running solver's progress.
             _ => {
-                let limit = analysis.get_solver_progress().unwrap_or(next);
+                let limit = analysis.solver_progress().unwrap_or(next);
                 self.pinned_number = Some(next.min(limit).max(current));
             }
         }

@@ -32,7 +32,7 @@ pub enum RobotCommand {
 impl CandidateState {
     /// Returns the robot's cells so far. The walk is empty while the robot is off the grid.
     pub fn get_walk<'a>(&'a self, analysis: &'a Analysis) -> &'a [Cell] {
-        match (&self.driven_walk, analysis.get_explanation()) {
+        match (&self.driven_walk, analysis.explanation()) {
             (Some(walk), _) => walk,
             (None, Some(candidate)) => &candidate.walk,
             (None, None) => &[],
@@ -44,7 +44,7 @@ impl CandidateState {
         let may_be_spelled = |number| analysis.is_spelled(number) != Some(false);
         self.is_driving = !self.is_driving;
         if self.is_driving && !self.pinned_number.is_some_and(may_be_spelled) {
-            let start_cell = analysis.get_snapshot().grid[cursor].map(|_| cursor);
+            let start_cell = analysis.snapshot().grid[cursor].map(|_| cursor);
             self.set_user_walk(Vec::from_iter(start_cell), analysis);
         }
     }
@@ -57,7 +57,7 @@ impl CandidateState {
         cursor: Cell,
         analysis: &Analysis,
     ) -> Result<Effect> {
-        let snapshot = analysis.get_snapshot();
+        let snapshot = analysis.snapshot();
         let (grid, rules) = (&*snapshot.grid, snapshot.rules);
         let mut walk = self.get_walk(analysis).to_vec();
         // The robot is drawn at the selected picture, so it continues from there.
@@ -102,7 +102,7 @@ impl CandidateState {
     /// Makes the number that `walk` spells the candidate.
     pub fn set_user_walk(&mut self, walk: Vec<Cell>, analysis: &Analysis) {
         self.unpin_number();
-        self.pinned_number = read_number(&walk, &analysis.get_snapshot().grid);
+        self.pinned_number = read_number(&walk, &analysis.snapshot().grid);
         self.driven_walk = Some(walk);
         self.is_driving = true;
     }
@@ -115,7 +115,7 @@ const fn move_cursor_to(cell: Cell) -> Effect {
 /// Returns `None` for an empty walk.
 fn read_number(walk: &[Cell], grid: &Grid) -> Option<Number> {
     let digits = walk.iter().filter_map(|&cell| grid[cell]);
-    let values = digits.map(|digit| Number::from(digit.get_value()));
+    let values = digits.map(|digit| Number::from(digit.value()));
     values.reduce(|number, value| number * 10 + value)
 }
 
@@ -133,7 +133,7 @@ fn offset_cell(
 
 /// Prefers a move to another cell over staying.
 fn find_adjacent_digit(digit: Digit, position: Cell, grid: &Grid, rules: Rules) -> Result<Cell> {
-    let neighbors = rules.iter_neighbors(grid.size(), position);
+    let neighbors = rules.neighbor_cells(grid.size(), position);
     let mut cells = neighbors.filter(|&cell| cell != position).chain([position]);
     cells
         .find(|&cell| grid[cell] == Some(digit))

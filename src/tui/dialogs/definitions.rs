@@ -210,7 +210,7 @@ fn create_new_grid_form(document: &Document, default_seed: u64) -> Dialog {
     let fields = vec![
         create_size_field(document.grid.size()),
         TextField::new("Seed", seed_placeholder),
-        TextField::new("Digits", "0-9").with_default_text(document.get_random_digits().to_string()),
+        TextField::new("Digits", "0-9").with_default_text(document.random_digits().to_string()),
         TextField::new("Answer", "any"),
     ];
     let rules = document.rules;
@@ -272,8 +272,8 @@ fn create_new_grid_form(document: &Document, default_seed: u64) -> Dialog {
 fn create_rules_menu() -> Dialog {
     let items = Rule::VARIANTS.iter().map(|&rule| {
         MenuItem::new(
-            rule.get_name(),
-            rule.get_description(),
+            rule.name(),
+            rule.description(),
             Action::Edit(EditCommand::ToggleRule(rule)),
         )
     });
@@ -291,7 +291,7 @@ fn create_examples_menu(document: &Document) -> Dialog {
         .to_vec();
 
     let mut records = Vec::from_iter(catalog::RECORDS);
-    records.sort_by_key(|record| record.get_size().get_cell_count());
+    records.sort_by_key(|record| record.size().cell_count());
     let selected_index = items.len() + find_nearest_record_index(&records, document);
     for record in records {
         items.push(create_item(&record.example, &record.format_menu_row()));
@@ -311,12 +311,12 @@ fn create_examples_menu(document: &Document) -> Dialog {
 /// Returns the index of the record for `document`, or else the nearest in cell count under its rules.
 fn find_nearest_record_index(records: &[&Record], document: &Document) -> usize {
     let exact_record = document.find_record();
-    let cell_count = document.grid.size().get_cell_count();
+    let cell_count = document.grid.size().cell_count();
     let nearest = records.iter().enumerate().min_by_key(|&(_, &record)| {
         (
             Some(record) != exact_record,
             !record.matches_rules(document.rules),
-            record.get_size().get_cell_count().abs_diff(cell_count),
+            record.size().cell_count().abs_diff(cell_count),
         )
     });
     nearest.map_or(0, |(index, _)| index)
@@ -325,7 +325,7 @@ fn find_nearest_record_index(records: &[&Record], document: &Document) -> usize 
 /// Lists the essential actions, the recent files, and then every other action under its section.
 fn create_help_menu(recent_files: &[PathBuf]) -> Dialog {
     let (mut items, mut other_items) = (Vec::new(), Vec::new());
-    for (title, binding) in keymap::iter_titled_bindings(&[Scope::Explorer, Scope::Always]) {
+    for (title, binding) in keymap::titled_bindings(&[Scope::Explorer, Scope::Always]) {
         let (list, group) = if binding.is_essential {
             (&mut items, "Start here")
         } else {

@@ -46,7 +46,7 @@ impl TextField {
     }
 
     /// Returns the trimmed text. Except in a path, full-width characters become their ASCII forms.
-    pub(super) fn get_text(&self) -> String {
+    pub(super) fn text(&self) -> String {
         let text = self.input.value().trim();
         if self.is_path {
             text.into()

@@ -41,7 +41,7 @@ pub(super) struct FormFields {
 impl FormFields {
     /// Parses the field at `index`, and focuses it if that fails.
     pub fn parse_field<T>(&mut self, index: usize, parse: impl Fn(&str) -> Result<T>) -> Result<T> {
-        let result = parse(&self.fields[index].get_text());
+        let result = parse(&self.fields[index].text());
         if result.is_err() {
             self.focused_index = index;
         }
@@ -87,7 +87,7 @@ impl Form {
         }
     }
 
-    pub(super) fn get_scopes(&self) -> Vec<Scope> {
+    pub(super) fn scopes(&self) -> Vec<Scope> {
         if self.state.fields[self.state.focused_index].is_path {
             vec![Scope::Path, Scope::Dialog]
         } else {
@@ -118,7 +118,7 @@ impl Form {
     /// Describes the search for an exact answer, if one is running.
     pub(super) fn format_search_progress(&self) -> Option<String> {
         let description = "Searching for such a grid, for up to a minute…";
-        Some(match self.search_task.as_ref()?.get_progress() {
+        Some(match self.search_task.as_ref()?.progress() {
             0 => description.into(),
             count => format!("{description}\nSmaller numbers left: {count}"),
         })
@@ -162,7 +162,7 @@ impl Form {
         match (self.submit)(&mut self.state) {
             Ok(Submission::Action(action)) => return Some(Effect::SubmitDialog(action)),
             Ok(Submission::ExactAnswerSearch(spec, rules, answer)) => {
-                let deadline = spawner.get_time() + EXACT_ANSWER_TIMEOUT;
+                let deadline = spawner.now() + EXACT_ANSWER_TIMEOUT;
                 self.search_task = Some(spawner.spawn_task(Scheduling::Foreground, move |task| {
                     Ok(optimize::generate_with_answer(
                         spec,

@@ -60,11 +60,11 @@ impl Menu {
 
     /// Returns the items that contain every search word, best match first: the whole description,
     /// then by the offset of the first word in it, then synonyms.
-    pub(super) fn get_matching_items(&self) -> Vec<&MenuItem> {
+    pub(super) fn find_matching_items(&self) -> Vec<&MenuItem> {
         let query = self
             .search_field
             .as_ref()
-            .map_or_default(TextField::get_text)
+            .map_or_default(TextField::text)
             .to_lowercase();
         let words: Vec<_> = query.split_whitespace().collect();
         let mut matches = Vec::new();
@@ -102,7 +102,7 @@ impl Menu {
     }
 
     pub(super) fn handle_command(&mut self, command: DialogCommand) -> Option<Effect> {
-        let (index, count) = (self.selected_index, self.get_matching_items().len());
+        let (index, count) = (self.selected_index, self.find_matching_items().len());
         let last_index = count.checked_sub(1)?;
         self.selected_index = match command {
             DialogCommand::MoveFocus(direction) => direction.get_wrapped_index(index, count),
@@ -113,7 +113,7 @@ impl Menu {
             DialogCommand::ConfirmRow(row_index) => row_index,
             _ => index,
         };
-        let action = self.get_matching_items()[self.selected_index]
+        let action = self.find_matching_items()[self.selected_index]
             .action
             .clone();
         match (command, action) {

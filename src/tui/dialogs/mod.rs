@@ -49,9 +49,9 @@ pub enum Dialog {
 }
 
 impl Dialog {
-    pub(super) fn get_scopes(&self) -> Vec<Scope> {
+    pub(super) fn scopes(&self) -> Vec<Scope> {
         match self {
-            Self::Form(form) => form.get_scopes(),
+            Self::Form(form) => form.scopes(),
             Self::Menu(menu) => menu.scopes.to_vec(),
             Self::Confirmation { scope, .. } => vec![*scope],
         }

@@ -128,7 +128,7 @@ fn draw_menu(canvas: &mut Canvas<'_>, area: Rect, menu: &Menu, rules: Rules) -> 
     let (search_area, list_area) = split_top(rest, search_height);
     canvas.draw_lines(heading_area, &heading);
 
-    let items = menu.get_matching_items();
+    let items = menu.find_matching_items();
     let pad_text =
         |text: &str, width: usize| format!("{text}{}", " ".repeat(width - Span::raw(text).width()));
     let build_row = |index: usize| {

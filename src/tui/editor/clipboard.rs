@@ -37,7 +37,7 @@ impl Clipboard {
             .insert(document.grid.window(region.corner, region.size));
         let (size, key) = (region.size, keymap::format_key_for(&Action::PasteCopied));
         let message = format!("Copied {size} cells; {key} lays them at the cursor.");
-        if size.get_cell_count() > MAX_EXPORTED_CELLS {
+        if size.cell_count() > MAX_EXPORTED_CELLS {
             return vec![Effect::ShowMessage(
                 message + " For other programs that is too many: save them.",
             )];

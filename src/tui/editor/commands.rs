@@ -92,7 +92,7 @@ pub struct Editor<'a> {
 impl Editor<'_> {
     /// Returns the status message, if there is one. On `Err` nothing has changed.
     pub fn apply_command(&mut self, command: EditCommand) -> Result<Option<String>> {
-        let (cursor, rules) = (self.viewport.get_cursor(), self.workspace.get_rules());
+        let (cursor, rules) = (self.viewport.cursor(), self.workspace.rules());
         match command {
             EditCommand::TypeDigit(digit) => return Ok(self.type_cell(Some(digit))),
             EditCommand::TypeEmpty => return Ok(self.type_cell(None)),
@@ -101,7 +101,7 @@ impl Editor<'_> {
             EditCommand::NextRow => {
                 let row = self.typing.consume_separator().unwrap_or(cursor).row + 1;
                 self.viewport
-                    .move_cursor(Cell::new(row % self.workspace.get_size().rows(), 0));
+                    .move_cursor(Cell::new(row % self.workspace.size().rows(), 0));
             }
             EditCommand::TypeCells(cells) => self.type_cells(&cells)?,
             EditCommand::Clear => self.fill_selection_or_cursor(None),
@@ -110,19 +110,18 @@ impl Editor<'_> {
             }
             EditCommand::SetCell(cell, digit) => {
                 self.workspace.set_cell(cell, Some(digit));
-                self.viewport
-                    .move_to_change(self.workspace.get_size(), cell);
+                self.viewport.move_to_change(self.workspace.size(), cell);
             }
             EditCommand::Undo => match self.workspace.undo_step() {
                 Some(cell) => self
                     .viewport
-                    .move_to_undone_change(self.workspace.get_size(), cell),
+                    .move_to_undone_change(self.workspace.size(), cell),
                 None => return Ok(Some("Nothing to undo.".into())),
             },
             EditCommand::Redo => match self.workspace.redo_step() {
                 Some(cell) => self
                     .viewport
-                    .move_to_undone_change(self.workspace.get_size(), cell),
+                    .move_to_undone_change(self.workspace.size(), cell),
                 None => return Ok(Some("Nothing to redo.".into())),
             },
             EditCommand::InsertLine(axis, side) => self.insert_line(axis, side)?,
@@ -146,7 +145,7 @@ impl Editor<'_> {
             }
             EditCommand::OpenExample(example) => {
                 // The record for the current rules keeps them, even if they count from 0.
-                let record = self.workspace.get_document().find_record();
+                let record = self.workspace.document().find_record();
                 let is_current_record = record.is_some_and(|record| record.example == *example);
                 let rules = if is_current_record {
                     rules
@@ -160,23 +159,22 @@ impl Editor<'_> {
     }
 
     fn fill_selection_or_cursor(&mut self, digit: Option<Digit>) {
-        match self.viewport.get_selection() {
+        match self.viewport.selection() {
             Some(region) => {
-                let cells = vec![digit; region.size.get_cell_count()];
+                let cells = vec![digit; region.size.cell_count()];
                 self.workspace
                     .apply_patch(region.corner, Grid::new(region.size, cells));
             }
-            None => self.workspace.set_cell(self.viewport.get_cursor(), digit),
+            None => self.workspace.set_cell(self.viewport.cursor(), digit),
         }
     }
 
     /// Returns a message if the cursor wraps, since the next digit would overwrite the first cell.
     fn type_cell(&mut self, digit: Option<Digit>) -> Option<String> {
-        let (cursor, old_generation) =
-            (self.viewport.get_cursor(), self.workspace.get_generation());
+        let (cursor, old_generation) = (self.viewport.cursor(), self.workspace.generation());
         self.fill_selection_or_cursor(digit);
-        if self.viewport.get_selection().is_none() {
-            let generation = self.workspace.get_generation();
+        if self.viewport.selection().is_none() {
+            let generation = self.workspace.generation();
             let typed = TypedCell {
                 cell: cursor,
                 is_changed: generation != old_generation,
@@ -185,25 +183,25 @@ impl Editor<'_> {
                 .push(typed, [old_generation, generation], self.now);
             self.viewport.apply_motion(Motion::NextCell);
         }
-        let has_wrapped = self.viewport.get_cursor() < cursor;
+        let has_wrapped = self.viewport.cursor() < cursor;
         has_wrapped.then(|| "That was the last cell, so the cursor is back at the first.".into())
     }
 
     fn restore_typed_cell(&mut self) {
-        let Some(typed) = self.typing.pop(self.workspace.get_generation()) else {
+        let Some(typed) = self.typing.pop(self.workspace.generation()) else {
             return self.viewport.apply_motion(Motion::PreviousCell);
         };
         if typed.is_changed {
             self.workspace.undo_step();
         }
-        self.typing.set_generation(self.workspace.get_generation());
+        self.typing.set_generation(self.workspace.generation());
         self.viewport.move_cursor(typed.cell);
     }
 
     fn type_cells(&mut self, cells: &[Option<Digit>]) -> Result<()> {
-        let (size, cursor) = (self.workspace.get_size(), self.viewport.get_cursor());
+        let (size, cursor) = (self.workspace.size(), self.viewport.cursor());
         let (start_index, count) = (size.get_cell_index(cursor), cells.len());
-        let capacity = size.get_cell_count() - start_index;
+        let capacity = size.cell_count() - start_index;
         ensure!(
             count <= capacity,
             "{count} digits do not fit into the {capacity} cells from the cursor on"
@@ -222,7 +220,7 @@ impl Editor<'_> {
         };
         let mut patch = self
             .workspace
-            .get_grid()
+            .grid()
             .window(region.corner, region.size)
             .digits()
             .to_vec();
@@ -236,15 +234,15 @@ impl Editor<'_> {
 
     /// Returns a message if part of `grid` falls outside the document.
     fn paste_grid(&mut self, grid: &Grid) -> Option<String> {
-        let selection = self.viewport.get_selection();
-        let corner = selection.map_or(self.viewport.get_cursor(), |region| region.corner);
+        let selection = self.viewport.selection();
+        let corner = selection.map_or(self.viewport.cursor(), |region| region.corner);
         let last_cell = Region {
             corner,
             size: grid.size(),
         }
-        .get_last_cell();
+        .last_cell();
         let clipped_size =
-            Region::between(corner, self.workspace.get_size().clamp_cell(last_cell)).size;
+            Region::between(corner, self.workspace.size().clamp_cell(last_cell)).size;
         self.workspace
             .apply_patch(corner, grid.window(Cell::default(), clipped_size));
         (clipped_size != grid.size()).then(|| {
@@ -256,7 +254,7 @@ impl Editor<'_> {
     }
 
     fn insert_line(&mut self, axis: Axis, side: InsertSide) -> Result<()> {
-        let cursor = self.viewport.get_cursor();
+        let cursor = self.viewport.cursor();
         let index = cursor.get_coordinate(axis) + usize::from(side == InsertSide::After);
         self.workspace.insert_line(axis, index, cursor)?;
         let cell_in_line = match axis {
@@ -264,12 +262,12 @@ impl Editor<'_> {
             Axis::Column => Cell::new(cursor.row, index),
         };
         self.viewport
-            .move_to_change(self.workspace.get_size(), cell_in_line);
+            .move_to_change(self.workspace.size(), cell_in_line);
         Ok(())
     }
 
     fn delete_line(&mut self, axis: Axis) -> Result<String> {
-        let cursor = self.viewport.get_cursor();
+        let cursor = self.viewport.cursor();
         self.workspace.remove_line(axis, cursor)?;
         Ok(format_deletion_message(&match axis {
             Axis::Row => format!("row {}", cursor.row + 1),
@@ -278,10 +276,10 @@ impl Editor<'_> {
     }
 
     fn grow_grid(&mut self) -> Result<()> {
-        let size = self.workspace.get_size();
+        let size = self.workspace.size();
         let size = Size::new(size.rows() + 1, size.columns() + 1)?;
-        let document = self.workspace.get_document();
-        let digits = document.get_random_digits();
+        let document = self.workspace.document();
+        let digits = document.random_digits();
         let adds_empty_cells =
             document.origin == Origin::New || document.grid.digits().iter().all(Option::is_none);
         let create_patch = |size| {
@@ -293,22 +291,22 @@ impl Editor<'_> {
         };
         Ok(self
             .workspace
-            .resize_and_fill(size, self.viewport.get_cursor(), create_patch)?)
+            .resize_and_fill(size, self.viewport.cursor(), create_patch)?)
     }
 
     fn shrink_grid(&mut self) -> Result<Option<String>> {
-        let size = self.workspace.get_size();
+        let size = self.workspace.size();
         let size = Size::new(size.rows() - 1, size.columns() - 1)?;
         self.workspace
-            .resize_and_fill(size, self.viewport.get_cursor(), Grid::new_empty)?;
-        let has_user_edits = self.workspace.get_document().has_user_edits;
+            .resize_and_fill(size, self.viewport.cursor(), Grid::new_empty)?;
+        let has_user_edits = self.workspace.document().has_user_edits;
         Ok(has_user_edits.then(|| format_deletion_message("the last row and column")))
     }
 
     fn apply_transform(&mut self, transform: Transform) -> Result<()> {
-        match self.viewport.get_selection() {
-            Some(region) if region.size != self.workspace.get_size() => {
-                let mut patch = self.workspace.get_grid().window(region.corner, region.size);
+        match self.viewport.selection() {
+            Some(region) if region.size != self.workspace.size() => {
+                let mut patch = self.workspace.grid().window(region.corner, region.size);
                 patch.transform(transform);
                 ensure!(
                     patch.size() == region.size,
@@ -318,17 +316,17 @@ impl Editor<'_> {
             }
             _ => self
                 .workspace
-                .apply_transform(transform, self.viewport.get_cursor()),
+                .apply_transform(transform, self.viewport.cursor()),
         }
         Ok(())
     }
 
     fn randomize_cells(&mut self) -> Result<Option<String>> {
-        let selection = self.viewport.get_selection();
+        let selection = self.viewport.selection();
         let spec = RandomGridSpec {
-            size: selection.map_or(self.workspace.get_size(), |region| region.size),
+            size: selection.map_or(self.workspace.size(), |region| region.size),
             seed: self.seeds.draw_seed(),
-            digits: self.workspace.get_document().get_random_digits(),
+            digits: self.workspace.document().random_digits(),
         };
         let Some(region) = selection else {
             return self.apply_command(EditCommand::OpenRandom(spec));
@@ -341,8 +339,8 @@ impl Editor<'_> {
     /// Opens a new document. If the previous one is unsaved, the message says how to return to it.
     fn open_grid(&mut self, grid: Grid, rules: Rules, origin: Origin) -> Result<Option<String>> {
         rules.admit(grid.size())?;
-        let was_unsaved = self.workspace.get_document().is_unsaved();
-        let cursor = self.viewport.get_cursor();
+        let was_unsaved = self.workspace.document().is_unsaved();
+        let cursor = self.viewport.cursor();
         let puzzle = Puzzle {
             grid: grid.into(),
             rules,
@@ -357,7 +355,7 @@ impl Editor<'_> {
             Cell::default()
         };
         self.viewport
-            .move_to_change(self.workspace.get_size(), new_cursor);
+            .move_to_change(self.workspace.size(), new_cursor);
         let key = keymap::format_key_for(&Action::Edit(EditCommand::Undo));
         Ok(was_unsaved.then(|| format!("This is another grid. Press {key} to go back to yours.")))
     }

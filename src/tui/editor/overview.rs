@@ -24,10 +24,10 @@ pub(super) fn draw_overview(
 ) -> Vec<(Style, String)> {
     let (theme, inner) = (canvas.theme, panel.inner(Margin::new(1, 1)));
     let map = PixelMap::new(grid_size, inner.as_size());
-    let size = map.get_screen_size();
+    let size = map.screen_size();
     let area = inner.centered(Length(size.width), Length(size.height));
 
-    let first_visible = viewport.get_scroll_offset();
+    let first_visible = viewport.scroll_offset();
     let last_visible = Cell::new(
         first_visible.row + viewport.count_visible_rows().saturating_sub(1),
         first_visible.column + viewport.count_visible_columns().saturating_sub(1),
@@ -66,7 +66,7 @@ pub(super) fn draw_overview(
     for &cell in highlights.walk {
         canvas.draw_char(area, map.get_char_offset(cell), '•', theme.walk);
     }
-    let cursor_offset = map.get_char_offset(viewport.get_cursor());
+    let cursor_offset = map.get_char_offset(viewport.cursor());
     canvas.draw_char(area, cursor_offset, '+', theme.cursor);
     let cursor_area = get_sub_area(area, cursor_offset, (1, 1));
     canvas.caret = (!cursor_area.is_empty()).then_some(cursor_area.as_position());

@@ -30,20 +30,20 @@ pub fn render_grid(
         canvas,
         area,
         &walk::format_route(highlights.walk, grid),
-        viewport.get_cursor(),
+        viewport.cursor(),
     );
     if viewport.is_overview() {
         return draw_overview(canvas, area, grid.size(), viewport, highlights);
     }
 
     draw_rulers(canvas, viewport);
-    let (zoom, selection) = (viewport.get_zoom(), viewport.get_selection());
+    let (zoom, selection) = (viewport.zoom(), viewport.selection());
     let find_highlight = |cell| match selection {
         Some(selection) if selection.contains(cell) => Some(Highlight::Selected),
         _ => highlights.find_highlight(cell, grid),
     };
     let mut visible_highlights = Vec::new();
-    for (cell, cell_area) in viewport.iter_visible_cells() {
+    for (cell, cell_area) in viewport.visible_cells() {
         let highlight = find_highlight(cell);
         draw_cell(canvas, cell_area, zoom, grid[cell], highlight);
         if !visible_highlights.contains(&highlight) {
@@ -57,7 +57,7 @@ pub fn render_grid(
     {
         draw_brackets(canvas, cell_area, ['(', ')'], canvas.theme.activity);
     }
-    let cursor = viewport.get_cursor();
+    let cursor = viewport.cursor();
     if let Some(cell_area) = viewport.find_area(cursor).filter(|_| canvas.is_interactive) {
         let center = get_center(cell_area);
         if find_highlight(cursor).is_none() {
@@ -113,7 +113,7 @@ fn format_title(viewport: &Viewport, size: Size, panel_width: u16) -> String {
         return format!("All of {size}");
     }
     let region = viewport
-        .get_visible_region()
+        .visible_region()
         .filter(|region| region.size != size);
     let titles = region.map(|region| {
         let [rows, columns] = [region.rows(), region.columns()]
@@ -155,11 +155,11 @@ fn draw_cell(
 }
 
 fn draw_rulers(canvas: &mut Canvas<'_>, viewport: &Viewport) {
-    let Some(region) = viewport.get_visible_region() else {
+    let Some(region) = viewport.visible_region() else {
         return;
     };
-    let (theme, screen, zoom) = (canvas.theme, canvas.buffer.area, viewport.get_zoom());
-    let (cells_area, cursor) = (viewport.get_cells_area(), viewport.get_cursor());
+    let (theme, screen, zoom) = (canvas.theme, canvas.buffer.area, viewport.zoom());
+    let (cells_area, cursor) = (viewport.cells_area(), viewport.cursor());
     let label_interval = match count_digits(region.columns().end as u64) {
         width if width < zoom.stride.width.into() => 1,
         _ => COLUMN_LABEL_INTERVAL,

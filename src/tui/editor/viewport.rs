@@ -95,26 +95,26 @@ impl Viewport {
         }
     }
 
-    pub const fn get_cursor(&self) -> Cell {
+    pub const fn cursor(&self) -> Cell {
         self.cursor
     }
 
-    pub fn get_selection(&self) -> Option<Region> {
+    pub fn selection(&self) -> Option<Region> {
         Some(Region::between(self.anchor?.cell, self.cursor))
     }
 
-    pub const fn get_scroll_offset(&self) -> Cell {
+    pub const fn scroll_offset(&self) -> Cell {
         self.scroll_offset
     }
 
-    pub fn get_zoom(&self) -> Zoom {
+    pub fn zoom(&self) -> Zoom {
         self.selected_zoom
             .unwrap_or_else(|| Zoom::find_largest_fitting(self.grid_size, self.panel))
     }
 
     /// Returns the area of the cells, inside the rulers. A small grid is centered in its panel.
-    pub fn get_cells_area(&self) -> Rect {
-        let required = self.get_zoom().measure_panel(self.grid_size);
+    pub fn cells_area(&self) -> Rect {
+        let required = self.zoom().measure_panel(self.grid_size);
         let left =
             self.panel.width.saturating_sub(required.width) / 2 + measure_gutter(self.grid_size);
         let top = self.panel.height.saturating_sub(required.height) / 2 + 1;
@@ -123,18 +123,18 @@ impl Viewport {
     }
 
     pub fn count_visible_rows(&self) -> usize {
-        let zoom = self.get_zoom();
-        let capacity = (self.get_cells_area().height + zoom.row_gap()) / zoom.stride.height;
+        let zoom = self.zoom();
+        let capacity = (self.cells_area().height + zoom.row_gap()) / zoom.stride.height;
         self.grid_size.rows().min(capacity.into())
     }
 
     pub fn count_visible_columns(&self) -> usize {
-        let capacity = self.get_cells_area().width / self.get_zoom().stride.width;
+        let capacity = self.cells_area().width / self.zoom().stride.width;
         self.grid_size.columns().min(capacity.into())
     }
 
     /// Returns `None` if the panel is too small for any cell.
-    pub fn get_visible_region(&self) -> Option<Region> {
+    pub fn visible_region(&self) -> Option<Region> {
         let size = Size::new(self.count_visible_rows(), self.count_visible_columns()).ok()?;
         Some(Region {
             corner: self.scroll_offset,
@@ -143,24 +143,21 @@ impl Viewport {
     }
 
     pub fn is_visible(&self, cell: Cell) -> bool {
-        self.get_visible_region()
+        self.visible_region()
             .is_some_and(|region| region.contains(cell))
     }
 
     /// Returns each visible cell with its screen area, in reading order.
-    pub fn iter_visible_cells(&self) -> impl Iterator<Item = (Cell, Rect)> {
-        let (zoom, area) = (self.get_zoom(), self.get_cells_area());
-        let cells = self
-            .get_visible_region()
-            .into_iter()
-            .flat_map(Region::iter_cells);
+    pub fn visible_cells(&self) -> impl Iterator<Item = (Cell, Rect)> {
+        let (zoom, area) = (self.zoom(), self.cells_area());
+        let cells = self.visible_region().into_iter().flat_map(Region::cells);
         cells.map(move |cell| (cell, self.locate_cell(cell, zoom, area)))
     }
 
     /// Returns the screen area of `cell`, if it is visible.
     pub fn find_area(&self, cell: Cell) -> Option<Rect> {
         self.is_visible(cell)
-            .then(|| self.locate_cell(cell, self.get_zoom(), self.get_cells_area()))
+            .then(|| self.locate_cell(cell, self.zoom(), self.cells_area()))
     }
 
     fn locate_cell(&self, cell: Cell, zoom: Zoom, cells_area: Rect) -> Rect {
@@ -177,7 +174,7 @@ impl Viewport {
         if self.is_overview {
             return None;
         }
-        let (area, stride) = (self.get_cells_area(), self.get_zoom().stride);
+        let (area, stride) = (self.cells_area(), self.zoom().stride);
         let row = position.y.checked_sub(area.y)? / stride.height;
         let column = position.x.checked_sub(area.x)? / stride.width;
         let cell = Cell::new(
@@ -206,9 +203,7 @@ impl Viewport {
 
     /// Like [`Self::move_to_change`] for undo and redo. A selection that contains `cell` is kept.
     pub(super) fn move_to_undone_change(&mut self, grid_size: Size, cell: Cell) {
-        let is_selected = self
-            .get_selection()
-            .is_some_and(|region| region.contains(cell));
+        let is_selected = self.selection().is_some_and(|region| region.contains(cell));
         if !is_selected || grid_size != self.grid_size {
             self.move_to_change(grid_size, cell);
         }
@@ -216,7 +211,7 @@ impl Viewport {
 
     pub fn apply_motion(&mut self, motion: Motion) {
         let (size, cursor) = (self.grid_size, self.cursor);
-        let (index, cell_count) = (size.get_cell_index(cursor), size.get_cell_count());
+        let (index, cell_count) = (size.get_cell_index(cursor), size.cell_count());
         self.anchor = self.get_anchor_after(motion);
         self.return_point = None;
         match motion {
@@ -224,7 +219,7 @@ impl Viewport {
                 self.move_cursor(direction.offset_cell(cursor, 1));
             }
             Motion::DragTo(cell) => self.move_cursor(cell),
-            Motion::SelectAll => self.move_cursor(size.get_last_cell()),
+            Motion::SelectAll => self.move_cursor(size.last_cell()),
             Motion::Scroll(direction) => self.scroll_view(direction, WHEEL_SCROLL_DISTANCE),
             Motion::Page(direction) => {
                 let distance = match direction {
@@ -279,7 +274,7 @@ impl Viewport {
     /// Scrolls to the walk of `candidate`, or else to the frontier at `step_index`, unless it is
     /// visible. A selection is left as it is, and so is the scroll offset with it.
     pub fn reveal_step(&mut self, candidate: &CandidateExplanation, step_index: usize) {
-        let (Some(region), None) = (self.get_visible_region(), self.anchor) else {
+        let (Some(region), None) = (self.visible_region(), self.anchor) else {
             return;
         };
         let CandidateExplanation { explanation, walk } = candidate;
@@ -287,7 +282,7 @@ impl Viewport {
         let target = match walk.get(step_index) {
             Some(_) if walk.iter().all(|&cell| region.contains(cell)) => None,
             Some(&robot) => Some(robot),
-            None if region.iter_cells().any(|cell| frontier.contains(cell)) => None,
+            None if region.cells().any(|cell| frontier.contains(cell)) => None,
             None => find_densest_cell(frontier, region.size),
         };
         let Some(cell) = target else { return };
@@ -323,7 +318,7 @@ impl Viewport {
     }
 
     fn cycle_zoom(&mut self) {
-        let zoom = self.get_zoom();
+        let zoom = self.zoom();
         if self.is_overview || (zoom == Zoom::COMPACT && self.shows_whole_grid()) {
             // Back at the default; if that is the smallest zoom, the next press starts from the largest.
             let was_default = self.selected_zoom.take().is_none();

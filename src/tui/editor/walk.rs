@@ -31,7 +31,7 @@ pub(super) fn format_route(walk: &[Cell], grid: &Grid) -> String {
 
 /// Omits the arrows for which the zoom has no gap.
 pub(super) fn draw_arrows(canvas: &mut Canvas<'_>, viewport: &Viewport, walk: &[Cell]) {
-    let (zoom, screen) = (viewport.get_zoom(), canvas.buffer.area);
+    let (zoom, screen) = (viewport.zoom(), canvas.buffer.area);
     for &[from, to] in walk.array_windows() {
         let has_gap = from != to && (from.row == to.row || zoom.row_gap() > 0);
         let (Some(from_area), Some(to_area), true) =

@@ -40,9 +40,9 @@ impl CheckpointKey {
             UnsavedWork::Collection(_) => None,
         };
         Self {
-            id: work.get_id(),
+            id: work.id(),
             state,
-            path: work.get_path().map(Path::to_owned),
+            path: work.path().map(Path::to_owned),
         }
     }
 }
@@ -78,7 +78,7 @@ impl Checkpointer {
     }
 
     /// Returns when the next write starts. A running task wakes the event loop itself.
-    pub fn get_deadline(&self) -> Option<Instant> {
+    pub fn deadline(&self) -> Option<Instant> {
         self.deadline.filter(|_| self.task.is_none())
     }
 
@@ -97,7 +97,7 @@ impl Checkpointer {
 
     /// Schedules and starts writes. Returns the error of a write that has just failed.
     pub fn update_files(&mut self, workspace: &Workspace, spawner: &TaskSpawner) -> Result<()> {
-        let now = spawner.get_time();
+        let now = spawner.now();
         let mut result = Ok(());
         if let Some((checkpoints, write_result)) = take_newest_value(&mut self.task) {
             self.checkpoints.extend(checkpoints);
@@ -106,14 +106,11 @@ impl Checkpointer {
             }
             result = write_result;
         }
-        let keys: Vec<_> = workspace
-            .get_unsaved_work()
-            .map(CheckpointKey::new)
-            .collect();
+        let keys: Vec<_> = workspace.unsaved_work().map(CheckpointKey::new).collect();
         if keys != self.submitted_keys && self.deadline.is_none() {
             self.deadline = Some(now + CHECKPOINT_DELAY);
         }
-        if self.get_deadline().is_some_and(|deadline| deadline <= now) {
+        if self.deadline().is_some_and(|deadline| deadline <= now) {
             self.deadline = None;
             self.submitted_keys = keys;
             let (store, batch) = (Arc::clone(&self.store), create_batch(workspace));
@@ -172,7 +169,7 @@ impl Checkpointer {
 
 fn create_batch(workspace: &Workspace) -> CheckpointBatch {
     workspace
-        .get_unsaved_work()
+        .unsaved_work()
         .map(|work| (CheckpointKey::new(work), work.to_recovery_data()))
         .collect()
 }

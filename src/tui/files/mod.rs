@@ -86,14 +86,14 @@ impl FileController {
             quits_after_save: false,
             read_task: None,
             watcher: None,
-            recent_files: storage::read_recent_files(store.get_directory()),
+            recent_files: storage::read_recent_files(store.directory()),
             recent_file_update: AsyncMemo::default(),
             checkpointer: Checkpointer::new(store),
         }
     }
 
     /// Returns the header's label for the running operation.
-    pub const fn get_activity_label(&self) -> Option<&'static str> {
+    pub const fn activity_label(&self) -> Option<&'static str> {
         if self.is_saving() {
             Some("saving…")
         } else if self.read_task.is_some() {
@@ -116,8 +116,8 @@ impl FileController {
         self.read_task.is_some() || matches!(self.save_state, SaveState::Checking(..))
     }
 
-    pub(super) fn get_deadline(&self) -> Option<Instant> {
-        self.checkpointer.get_deadline()
+    pub(super) fn deadline(&self) -> Option<Instant> {
+        self.checkpointer.deadline()
     }
 
     /// Reads the state directory, so it is called only at startup.
@@ -139,7 +139,7 @@ impl FileController {
         cursor: Cell,
         spawner: &TaskSpawner,
     ) -> Result<Vec<Effect>> {
-        let document = workspace.get_document();
+        let document = workspace.document();
         match command {
             FileCommand::Save => match &document.file {
                 Some(file) => {
@@ -154,9 +154,7 @@ impl FileController {
             },
             FileCommand::SaveAs(path) => self.save_state.save_document(document, path, spawner)?,
             FileCommand::SaveCollection(id, path) => {
-                let work = workspace
-                    .get_unsaved_work()
-                    .find(|work| work.get_id() == id);
+                let work = workspace.unsaved_work().find(|work| work.id() == id);
                 if let Some(UnsavedWork::Collection(collection)) = work {
                     self.save_state.save_collection(collection, path, spawner)?;
                 }
@@ -270,7 +268,7 @@ impl FileController {
     }
 
     fn update_recent_files(&mut self, workspace: &Workspace, spawner: &TaskSpawner) {
-        let file = workspace.get_document().file.as_ref();
+        let file = workspace.document().file.as_ref();
         // The file of a new document does not exist until it is saved.
         let has_contents = |file: &&BackingFile| {
             file.source
@@ -288,11 +286,11 @@ impl FileController {
         self.recent_file_update.request_value(path.clone(), || {
             spawner.spawn_task(Scheduling::BlockingIo, move |_| {
                 // The list is a convenience, so a failure to write it is not reported.
-                let _ = storage::add_recent_file(store.get_directory(), &path);
-                Ok(storage::read_recent_files(store.get_directory()))
+                let _ = storage::add_recent_file(store.directory(), &path);
+                Ok(storage::read_recent_files(store.directory()))
             })
         });
-        if let Some(paths) = self.recent_file_update.get_value() {
+        if let Some(paths) = self.recent_file_update.value() {
             self.recent_files.clone_from(paths);
         }
     }
@@ -355,7 +353,7 @@ impl FileController {
 
     fn request_quit(&mut self, workspace: &Workspace) -> Effect {
         self.cancel_pending_operation();
-        let unsaved_work = workspace.get_unsaved_work().rev();
+        let unsaved_work = workspace.unsaved_work().rev();
         let names: Vec<_> = unsaved_work.map(UnsavedWork::format_name).collect();
         if names.is_empty() {
             Effect::Terminal(TerminalCommand::Quit)
@@ -370,8 +368,8 @@ impl FileController {
 
     fn save_before_quit(&mut self, workspace: &mut Workspace, cursor: Cell) -> Effect {
         self.quits_after_save = true;
-        if !workspace.get_document().is_unsaved() {
-            let newest_work = workspace.get_unsaved_work().next_back();
+        if !workspace.document().is_unsaved() {
+            let newest_work = workspace.unsaved_work().next_back();
             match newest_work {
                 None => return self.request_quit(workspace),
                 Some(UnsavedWork::Collection(collection)) => {

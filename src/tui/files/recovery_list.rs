@@ -25,13 +25,13 @@ pub enum RecoverySource {
 
 /// Lists the unsaved work of this process other than the active document, newest first.
 pub(super) fn list_workspace_items(workspace: &Workspace) -> Vec<MenuItem> {
-    let active_id = workspace.get_document().id;
+    let active_id = workspace.document().id;
     workspace
-        .get_unsaved_work()
+        .unsaved_work()
         .rev()
-        .filter(|work| work.get_id() != active_id)
+        .filter(|work| work.id() != active_id)
         .map(|work| {
-            let source = RecoverySource::Workspace(work.get_id());
+            let source = RecoverySource::Workspace(work.id());
             create_item(work.format_name(), "this run".into(), source)
         })
         .collect()

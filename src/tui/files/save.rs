@@ -58,7 +58,7 @@ impl SaveState {
         spawner: &TaskSpawner,
     ) -> Result<()> {
         let subject = SaveSubject::Document(document.id, document.version, document.rules);
-        let (puzzle, rules_line) = (document.get_puzzle(), document.get_rules_line_policy());
+        let (puzzle, rules_line) = (document.puzzle(), document.rules_line_policy());
         let source = document.file.as_ref().map(|file| file.source.clone());
         let entry = document.collection_entry.as_ref();
         let collection_source = entry.and_then(|entry| entry.collection.source.clone());

@@ -52,7 +52,7 @@ impl FileWatcher {
         cursor: Cell,
         spawner: &TaskSpawner,
     ) -> Option<String> {
-        let document = workspace.get_document();
+        let document = workspace.document();
         let source = document.file.as_ref().map(|file| &file.source);
         let Some((source, baseline)) = source.and_then(|it| Some((it, it.contents.as_ref()?)))
         else {
@@ -94,7 +94,7 @@ impl FileWatcher {
                 }
             }
         }
-        if !workspace.get_document().has_unsaved_changes()
+        if !workspace.document().has_unsaved_changes()
             && let Some(change) = watcher.deferred_change.take()
         {
             let mut lines = vec![format!("Reloaded {name}, which changed on disk.")];

@@ -75,9 +75,7 @@ struct KeymapSection {
 }
 
 /// Returns the bindings of `scopes` with the titles of their sections, in the order of `scopes`.
-pub fn iter_titled_bindings(
-    scopes: &[Scope],
-) -> impl Iterator<Item = (&'static str, &'static Binding)> {
+pub fn titled_bindings(scopes: &[Scope]) -> impl Iterator<Item = (&'static str, &'static Binding)> {
     let get_sections = |&scope: &Scope| KEYMAP.iter().filter(move |section| section.scope == scope);
     let sections = scopes.iter().flat_map(get_sections);
     sections.flat_map(|section| {
@@ -88,12 +86,12 @@ pub fn iter_titled_bindings(
     })
 }
 
-pub fn iter_bindings(scopes: &[Scope]) -> impl Iterator<Item = &'static Binding> {
-    iter_titled_bindings(scopes).map(|(_, binding)| binding)
+pub fn scope_bindings(scopes: &[Scope]) -> impl Iterator<Item = &'static Binding> {
+    titled_bindings(scopes).map(|(_, binding)| binding)
 }
 
 fn find_binding(key: Key, scopes: &[Scope]) -> Option<&'static Binding> {
-    iter_bindings(scopes).find(|binding| binding.keys.contains(&key))
+    scope_bindings(scopes).find(|binding| binding.keys.contains(&key))
 }
 
 pub fn find_action(key: Key, scopes: &[Scope]) -> Option<Action> {
@@ -114,7 +112,7 @@ pub fn find_action(key: Key, scopes: &[Scope]) -> Option<Action> {
 
 /// Returns the name of the key that is bound to `action`, or an empty string.
 pub fn format_key_for(action: &Action) -> String {
-    let key = iter_bindings(&[Scope::Explorer]).find_map(|binding| {
+    let key = scope_bindings(&[Scope::Explorer]).find_map(|binding| {
         binding
             .keys
             .get(binding.actions.iter().position(|other| other == action)?)
@@ -125,7 +123,7 @@ pub fn format_key_for(action: &Action) -> String {
 /// Returns the names of all keys in the binding of `action`, such as `[ ]`.
 pub fn format_keys_for(action: &Action) -> String {
     let binding =
-        iter_bindings(&[Scope::Explorer]).find(|binding| binding.actions.contains(action));
+        scope_bindings(&[Scope::Explorer]).find(|binding| binding.actions.contains(action));
     binding.map_or_default(Binding::format_keys)
 }
 
@@ -145,7 +143,7 @@ pub fn collect_hints(scopes: &[Scope]) -> Vec<(String, &'static str)> {
         std::ptr::eq(find_binding(key, scopes)?, binding)
             .then_some((key.to_string(), binding.hint?))
     };
-    iter_bindings(scopes).filter_map(get_hint).collect()
+    scope_bindings(scopes).filter_map(get_hint).collect()
 }
 
 #[cfg(test)]
@@ -170,7 +168,7 @@ mod tests {
     #[test]
     fn twenty_actions_are_essential() {
         assert_eq!(
-            iter_bindings(&[Scope::Explorer])
+            scope_bindings(&[Scope::Explorer])
                 .filter(|binding| binding.is_essential)
                 .count(),
             20

@@ -91,7 +91,7 @@ pub fn render_explanation(
     canvas.draw_lines(legend_area.inner(Margin::new(1, 0)), &[legend]);
 
     let plan = ChartPlan::new(
-        puzzle.rules.get_first_number()..answer,
+        puzzle.rules.first_number()..answer,
         Proof::get_chart_width(proof_area),
     );
     let proof = Proof {
@@ -102,7 +102,7 @@ pub fn render_explanation(
         answer: Some(answer),
         min_frontiers: Some(&board.find_min_frontiers(&plan.ranges, control)?),
         cursor: None,
-        max_card_scale: viewport.get_zoom().stride.height,
+        max_card_scale: viewport.zoom().stride.height,
     };
     proof.render(canvas, proof_area);
     let no_walk =

@@ -150,7 +150,7 @@ fn draw_copy(canvas: &mut Canvas<'_>, area: Rect, title: &str, grid: &Grid) {
     let inner = canvas.draw_panel(area);
     canvas.draw_title(area, title);
     let left = (usize::from(inner.width) - get_cells_width(grid.size())) / 2;
-    for cell in grid.size().iter_cells() {
+    for cell in grid.size().cells() {
         let offset = (
             left + cell.column * COPY_STRIDE_X,
             1 + cell.row * COPY_STRIDE_Y,

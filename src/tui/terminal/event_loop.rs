@@ -73,11 +73,7 @@ impl<'a> EventLoop<'a> {
     fn receive_before_frame(&self, wake_time: Instant) -> Option<LoopMessage> {
         let remaining_time = (wake_time + FRAME_DEADLINE).checked_duration_since(Instant::now())?;
         let is_recent = |start_time: Instant| start_time.elapsed() < FRAME_DEADLINE;
-        if self
-            .app
-            .get_newest_foreground_start()
-            .is_some_and(is_recent)
-        {
+        if self.app.newest_foreground_start().is_some_and(is_recent) {
             self.messages.recv_timeout(remaining_time).ok()
         } else {
             self.messages.try_recv().ok()

@@ -86,7 +86,7 @@ impl Tutor {
     }
 
     fn store_edited_workspace(&mut self, session: &LessonSession, workspace: Workspace) {
-        if matches!(session.get_lesson().goal, Goal::Grid(_)) {
+        if matches!(session.lesson().goal, Goal::Grid(_)) {
             self.edited_workspaces
                 .insert(session.lesson_index, workspace);
         }
@@ -129,7 +129,7 @@ impl App {
             }
             TutorCommand::ShowHint => session.shows_hint = !session.shows_hint,
             TutorCommand::ToggleMark(cell) => {
-                let cell = cell.unwrap_or(self.viewport.get_cursor());
+                let cell = cell.unwrap_or(self.viewport.cursor());
                 session.toggle_mark(cell);
                 self.viewport.apply_motion(Motion::To(cell));
             }
@@ -141,13 +141,13 @@ impl App {
         None
     }
 
-    pub(super) fn get_lesson_refusal(&self, action: &Action) -> Option<&'static str> {
-        let answer = self.analysis.get_answer();
+    pub(super) fn find_lesson_restriction(&self, action: &Action) -> Option<&'static str> {
+        let answer = self.analysis.answer();
         let is_on_answer = answer.is_some() && self.candidate.get_number(&self.analysis) == answer;
         self.tutor
             .session
             .as_ref()?
-            .get_refusal(action, is_on_answer)
+            .find_restriction(action, is_on_answer)
     }
 
     /// Restores the user's workspace. Does nothing outside the tutorial.
@@ -168,19 +168,19 @@ impl App {
     /// If an earlier write of the progress has failed.
     pub(super) fn update_tutor(&mut self) -> Result<()> {
         if let Some(session) = &mut self.tutor.session
-            && let Some(answer) = self.analysis.get_answer()
+            && let Some(answer) = self.analysis.answer()
             && !session.is_solved()
         {
             let marks = session.marks.clone();
             session.check_attempt(&Attempt {
-                puzzle: &self.workspace.get_document().get_puzzle(),
+                puzzle: &self.workspace.document().puzzle(),
                 answer,
-                candidate: self.candidate.get_pinned_number(),
+                candidate: self.candidate.pinned_number(),
                 walk: self.candidate.get_walk(&self.analysis),
                 marks: &marks,
             });
             if session.is_solved() {
-                let lesson = session.get_lesson();
+                let lesson = session.lesson();
                 self.tutor
                     .progress
                     .mark_solved(&session.tutorial.title, &lesson.title);
@@ -219,7 +219,7 @@ impl App {
 
     /// Returns the workspace and the viewport that the lesson replaces.
     fn start_session(&mut self, session: LessonSession) -> (Workspace, Viewport) {
-        let lesson = session.get_lesson();
+        let lesson = session.lesson();
         let edited_workspace = self.tutor.edited_workspaces.remove(&session.lesson_index);
         let workspace = edited_workspace.unwrap_or_else(|| {
             Workspace::new(Document::new(
@@ -227,11 +227,11 @@ impl App {
                 Origin::Example("lesson"),
             ))
         });
-        let viewport = Viewport::new(workspace.get_size());
+        let viewport = Viewport::new(workspace.size());
         let previous_state = self.replace_workspace(workspace, viewport);
 
         self.candidate.hides_answer = lesson.goal.hides_answer();
-        if let Some(number) = session.get_initial_candidate() {
+        if let Some(number) = session.initial_candidate() {
             self.candidate.pin_number(number, &self.analysis);
         }
         if matches!(lesson.goal, Goal::Walk(_)) {

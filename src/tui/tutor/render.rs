@@ -30,7 +30,7 @@ pub fn render_lesson_text(canvas: &mut Canvas<'_>, area: Rect, session: &LessonS
 }
 
 fn build_lesson_lines(session: &LessonSession, width: u16, theme: &Theme) -> Vec<Line<'static>> {
-    let lesson = session.get_lesson();
+    let lesson = session.lesson();
     let mut lines = wrap_text(&lesson.text, width, Style::new());
     lines.extend(wrap_text(&format!("▶ {}", lesson.task), width, theme.key));
     lines
@@ -39,14 +39,14 @@ fn build_lesson_lines(session: &LessonSession, width: u16, theme: &Theme) -> Vec
 pub fn render_feedback(canvas: &mut Canvas<'_>, area: Rect, session: &LessonSession) {
     let theme = canvas.theme;
     let (text, style) = match &session.verdict {
-        _ if session.shows_hint => (format!("Hint: {}", session.get_lesson().hint), theme.strong),
+        _ if session.shows_hint => (format!("Hint: {}", session.lesson().hint), theme.strong),
         Verdict::Incomplete(progress) => (progress.clone(), theme.strong),
         Verdict::Wrong(reason, _) => (format!("✗ {reason}"), theme.missing),
         Verdict::Solved => {
             let has_next = session.find_adjacent_index(CycleDirection::Next).is_some();
             let advice = if has_next { " Press > to go on." } else { "" };
             (
-                format!("✓ {}{advice}", session.get_lesson().success),
+                format!("✓ {}{advice}", session.lesson().success),
                 theme.spelled.bold(),
             )
         }

@@ -39,7 +39,7 @@ impl LessonSession {
         }
     }
 
-    pub fn get_lesson(&self) -> &Lesson {
+    pub fn lesson(&self) -> &Lesson {
         &self.tutorial.lessons[self.lesson_index]
     }
 
@@ -49,22 +49,22 @@ impl LessonSession {
 
     /// Returns `true` while Enter and clicks mark cells.
     pub fn is_marking(&self) -> bool {
-        matches!(self.get_lesson().goal, Goal::Mark(_)) && !self.is_solved()
+        matches!(self.lesson().goal, Goal::Mark(_)) && !self.is_solved()
     }
 
     pub fn format_title(&self) -> String {
         let (number, count) = (self.lesson_index + 1, self.tutorial.lessons.len());
-        format!("Lesson {number} of {count}: {}", self.get_lesson().title)
+        format!("Lesson {number} of {count}: {}", self.lesson().title)
     }
 
     /// Returns the reason if `action` would touch a file, or bypass a goal that hides the answer.
-    pub fn get_refusal(&self, action: &Action, is_on_answer: bool) -> Option<&'static str> {
+    pub fn find_restriction(&self, action: &Action, is_on_answer: bool) -> Option<&'static str> {
         use CandidateCommand::{
             AppendDigit, CancelEntry, ConfirmEntry, FocusPrefix, RemoveDigit, Robot, StartEntry,
             StepNumber, StepPrefix,
         };
 
-        match (action, self.get_lesson().goal) {
+        match (action, self.lesson().goal) {
             (Action::File(FileCommand::Quit), _) => None,
             (Action::File(_) | Action::OpenDialog(DialogKind::Open | DialogKind::SaveAs), _) => {
                 Some("Lessons use no files. Press y to copy the grid, or q to leave the tutorial.")
@@ -126,21 +126,21 @@ impl LessonSession {
     }
 
     /// A number goal always has a candidate, from which the user steps.
-    pub(super) fn get_initial_candidate(&self) -> Option<Number> {
-        let lesson = self.get_lesson();
-        let first_number = lesson.puzzle.rules.get_first_number();
+    pub(super) fn initial_candidate(&self) -> Option<Number> {
+        let lesson = self.lesson();
+        let first_number = lesson.puzzle.rules.first_number();
         let default = matches!(lesson.goal, Goal::Number(_)).then_some(first_number);
         lesson.candidate.or(default)
     }
 
     pub(super) fn check_attempt(&mut self, attempt: &Attempt<'_>) {
-        let lesson = self.get_lesson();
+        let lesson = self.lesson();
         let verdict = lesson
             .goal
             .check_attempt(attempt, &lesson.puzzle, &self.board);
         // The initial candidate is not the user's choice, so it gets no feedback.
-        let is_initial = matches!(lesson.goal, Goal::Number(_))
-            && attempt.candidate == self.get_initial_candidate();
+        let is_initial =
+            matches!(lesson.goal, Goal::Number(_)) && attempt.candidate == self.initial_candidate();
         let verdict = if is_initial && verdict != Verdict::Solved {
             Verdict::Incomplete(String::new())
         } else {

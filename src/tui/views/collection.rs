@@ -55,7 +55,7 @@ pub struct CollectionView {
 
 impl CollectionView {
     /// Returns the entry indices of the first rows. Each later row shows the entry of its own index.
-    fn get_ranking(&self) -> &[usize] {
+    fn ranking(&self) -> &[usize] {
         if self.is_sorted_by_answer {
             &self.solved.ranking
         } else {
@@ -64,15 +64,12 @@ impl CollectionView {
     }
 
     fn get_entry_index(&self, row_index: usize) -> usize {
-        self.get_ranking()
-            .get(row_index)
-            .copied()
-            .unwrap_or(row_index)
+        self.ranking().get(row_index).copied().unwrap_or(row_index)
     }
 
     fn find_row_index(&self, entry_index: usize) -> usize {
         let row_index = self
-            .get_ranking()
+            .ranking()
             .iter()
             .position(|&index| index == entry_index);
         row_index.unwrap_or(entry_index)
@@ -85,7 +82,7 @@ impl CollectionView {
             .answers
             .get(entry.index)
             .map_or("…".into(), ToString::to_string);
-        let state = match workspace.find_document(entry.get_document_id()) {
+        let state = match workspace.find_document(entry.document_id()) {
             Some(document) if document.is_unsaved() => "unsaved",
             Some(document) if document.file.is_some() => "saved",
             _ => "",
@@ -98,17 +95,17 @@ impl CollectionView {
 }
 
 impl View for CollectionView {
-    fn get_id(&self) -> ViewId {
+    fn id(&self) -> ViewId {
         COLLECTION_VIEW
     }
 
-    fn get_unavailable_reason(&self) -> Option<&'static str> {
+    fn unavailable_reason(&self) -> Option<&'static str> {
         let reason = "there is only one grid; open or paste a text that holds several to list them";
         self.selected_entry.is_none().then_some(reason)
     }
 
     fn observe_state(&mut self, context: ViewContext<'_>) {
-        let entry = &context.workspace.get_document().collection_entry;
+        let entry = &context.workspace.document().collection_entry;
         let get_collection_id =
             |entry: &Option<CollectionEntry>| entry.as_ref().map(|entry| entry.collection.id);
         if get_collection_id(entry) != get_collection_id(&self.selected_entry) {

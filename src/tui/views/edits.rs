@@ -43,9 +43,9 @@ pub struct EditsView {
 }
 
 impl EditsView {
-    fn get_selected_edit(&self) -> Option<ScoredEdit> {
+    fn selected_edit(&self) -> Option<ScoredEdit> {
         self.improvements
-            .get_value()?
+            .value()?
             .edits
             .get(self.selected_index)
             .copied()
@@ -71,10 +71,9 @@ impl EditsView {
         let row_count =
             10_usize.div_ceil((usize::from(width) / entry_width).clamp(1, MAX_TABLE_COLUMNS));
         let mut table = vec![Line::default(); row_count];
-        for (digit, &answer) in
-            Digit::iter_all().zip(self.cursor_answers.get_value().into_iter().flatten())
+        for (digit, &answer) in Digit::iter().zip(self.cursor_answers.value().into_iter().flatten())
         {
-            let is_current = Some(digit) == context.workspace.get_grid()[cursor];
+            let is_current = Some(digit) == context.workspace.grid()[cursor];
             let label = Span::styled(
                 digit.to_string(),
                 if is_current {
@@ -101,17 +100,17 @@ impl EditsView {
 }
 
 impl View for EditsView {
-    fn get_id(&self) -> ViewId {
+    fn id(&self) -> ViewId {
         EDITS_VIEW
     }
 
     fn update_tasks(&mut self, context: ViewContext<'_>, spawner: &TaskSpawner) {
-        let Some(sensitivity) = context.analysis.get_sensitivity() else {
+        let Some(sensitivity) = context.analysis.sensitivity() else {
             return self.cancel_tasks();
         };
-        let (generation, cell) = (context.workspace.get_generation(), context.cursor);
+        let (generation, cell) = (context.workspace.generation(), context.cursor);
         self.improvements.request_value(generation, || {
-            let mut cells = CellSet::new_empty(context.workspace.get_size());
+            let mut cells = CellSet::new_empty(context.workspace.size());
             let sensitivity = Arc::clone(sensitivity);
             spawner.spawn_task(Scheduling::Foreground, move |task| {
                 let edits = sensitivity.best_edits(usize::MAX, &task.control)?;
@@ -124,7 +123,7 @@ impl View for EditsView {
         self.cursor_answers.request_value((generation, cell), || {
             let sensitivity = Arc::clone(sensitivity);
             spawner.spawn_task(Scheduling::Foreground, move |task| {
-                Digit::iter_all()
+                Digit::iter()
                     .map(|digit| sensitivity.compute_answer_after(cell, digit, &task.control))
                     .collect()
             })
@@ -142,15 +141,15 @@ impl View for EditsView {
     fn get_highlights<'a>(&'a self, context: ViewContext<'a>) -> CellHighlights<'a> {
         let mut highlights = CellHighlights::default();
         if let (Some(selected), Some(improvements)) =
-            (self.get_selected_edit(), self.improvements.get_value())
+            (self.selected_edit(), self.improvements.value())
         {
             highlights.cells.insert(selected.cell, Highlight::Primary);
             highlights.add_legend(Highlight::Primary, "the chosen edit");
             highlights.add_set(&improvements.cells, Highlight::Match, "an edit here helps");
         }
-        if let Some(sensitivity) = context.analysis.get_sensitivity() {
+        if let Some(sensitivity) = context.analysis.sensitivity() {
             highlights.add_set(
-                sensitivity.get_critical_cells(),
+                sensitivity.critical_cells(),
                 Highlight::Critical,
                 "an edit can lose a number",
             );
@@ -163,10 +162,10 @@ impl View for EditsView {
         command: ViewCommand,
         context: ViewContext<'_>,
     ) -> Option<Vec<Effect>> {
-        let Some(edit) = self.get_selected_edit() else {
+        let Some(edit) = self.selected_edit() else {
             return step_through_highlights(&self.get_highlights(context), command, context.cursor);
         };
-        let count = self.improvements.get_value()?.edits.len();
+        let count = self.improvements.value()?.edits.len();
         self.selected_index = match command {
             ViewCommand::Apply => {
                 return Some(vec![Effect::Dispatch(Action::Edit(EditCommand::SetCell(
@@ -182,16 +181,15 @@ impl View for EditsView {
             _ => return None,
         };
         Some(vec![Effect::Dispatch(Action::Move(Motion::To(
-            self.get_selected_edit()?.cell,
+            self.selected_edit()?.cell,
         )))])
     }
 
     fn render_panel(&self, canvas: &mut Canvas<'_>, context: ViewContext<'_>) {
         let (inner, theme) = (canvas.draw_panel(context.area), canvas.theme);
-        let (Some(sensitivity), Some(Improvements { edits, .. })) = (
-            context.analysis.get_sensitivity(),
-            self.improvements.get_value(),
-        ) else {
+        let (Some(sensitivity), Some(Improvements { edits, .. })) =
+            (context.analysis.sensitivity(), self.improvements.value())
+        else {
             return draw_placeholder(canvas, inner, context, "Trying edits…");
         };
         let answer = sensitivity.answer();
@@ -215,19 +213,14 @@ impl View for EditsView {
         canvas.draw_lines(heading_area, &heading);
         canvas.draw_lines(cursor_area, &cursor_section);
 
-        let cell_width = context
-            .workspace
-            .get_size()
-            .get_last_cell()
-            .to_string()
-            .len();
+        let cell_width = context.workspace.size().last_cell().to_string().len();
         canvas.draw_list(&[list_area], edits.len(), self.selected_index, |index| {
             let ScoredEdit {
                 cell,
                 digit,
                 answer: new_answer,
             } = edits[index];
-            let old_digit = get_cell_char(context.workspace.get_grid()[cell]);
+            let old_digit = get_cell_char(context.workspace.grid()[cell]);
             let change = format!("{:cell_width$}  {old_digit} → {digit}  ", cell.to_string());
             let line =
                 Line::from_iter([change.into(), build_answer_span(new_answer, answer, theme)]);
@@ -269,7 +262,7 @@ fn format_summary(edits: &[ScoredEdit], answer: Number) -> String {
 /// Lists the numbers below the answer that depend on a single cell. A click explains one.
 fn draw_critical_numbers(canvas: &mut Canvas<'_>, area: Rect, sensitivity: &WhatIf) {
     const LABEL: &str = "One edit can lose:";
-    let (theme, numbers) = (canvas.theme, sensitivity.get_critical_numbers());
+    let (theme, numbers) = (canvas.theme, sensitivity.critical_numbers());
     if numbers.is_empty() {
         return canvas.draw_paragraph(area, "No single edit can lower the answer.", theme.strong);
     }

@@ -65,18 +65,18 @@ pub struct ViewContext<'a> {
 
 /// The defaults suit a view that only renders the candidate's explanation.
 pub trait View {
-    fn get_id(&self) -> ViewId;
+    fn id(&self) -> ViewId;
 
     fn render_panel(&self, canvas: &mut Canvas<'_>, context: ViewContext<'_>);
 
     /// Returns the reason if the view cannot be shown now.
-    fn get_unavailable_reason(&self) -> Option<&'static str> {
+    fn unavailable_reason(&self) -> Option<&'static str> {
         None
     }
 
     /// Returns `false` if the view has a tab only while it is active.
     fn is_listed(&self) -> bool {
-        self.get_unavailable_reason().is_none()
+        self.unavailable_reason().is_none()
     }
 
     /// Called after every change of state, even while the view is hidden.
@@ -90,11 +90,11 @@ pub trait View {
 
     /// Returns `true` while the data that its commands act on has not arrived.
     fn is_loading(&self, context: ViewContext<'_>) -> bool {
-        context.analysis.get_explanation().is_none()
+        context.analysis.explanation().is_none()
     }
 
     fn get_highlights<'a>(&'a self, context: ViewContext<'a>) -> CellHighlights<'a> {
-        let Some(candidate) = context.analysis.get_explanation() else {
+        let Some(candidate) = context.analysis.explanation() else {
             return CellHighlights::default();
         };
         let focused_index = context.candidate.get_focused_index(&candidate.explanation);
@@ -131,13 +131,13 @@ fn draw_placeholder(
     context: ViewContext<'_>,
     progress_text: &str,
 ) {
-    let text = if context.analysis.get_snapshot().is_too_large_to_analyze() {
-        let size = context.workspace.get_size();
-        let limit = get_max_analyzed_cells(context.workspace.get_rules());
+    let text = if context.analysis.snapshot().is_too_large_to_analyze() {
+        let size = context.workspace.size();
+        let limit = get_max_analyzed_cells(context.workspace.rules());
         format!(
             "This view would take too long on a {size} grid. Its limit is {limit} cells under these rules."
         )
-    } else if context.analysis.get_answer().is_none() {
+    } else if context.analysis.answer().is_none() {
         "Waiting for the answer…".into()
     } else {
         progress_text.into()
@@ -166,7 +166,7 @@ impl ViewRegistry {
         }
     }
 
-    pub fn get_active(&self) -> &dyn View {
+    pub fn active(&self) -> &dyn View {
         self.views[self.active_index].as_ref()
     }
 
@@ -174,16 +174,16 @@ impl ViewRegistry {
         self.views[self.active_index].as_mut()
     }
 
-    pub fn get_active_id(&self) -> ViewId {
-        self.get_active().get_id()
+    pub fn active_id(&self) -> ViewId {
+        self.active().id()
     }
 
     pub fn list_available_ids(&self) -> Vec<ViewId> {
         let available = self
             .views
             .iter()
-            .filter(|view| view.is_listed() || view.get_id() == self.get_active_id());
-        available.map(|view| view.get_id()).collect()
+            .filter(|view| view.is_listed() || view.id() == self.active_id());
+        available.map(|view| view.id()).collect()
     }
 
     pub fn select_view(&mut self, id: ViewId) {
@@ -196,13 +196,13 @@ impl ViewRegistry {
 
     pub fn cycle_view(&mut self, direction: CycleDirection) {
         let ids = self.list_available_ids();
-        let index = ids.iter().position(|&id| id == self.get_active_id());
+        let index = ids.iter().position(|&id| id == self.active_id());
         self.select_view(ids[direction.get_wrapped_index(index.unwrap_or(0), ids.len())]);
     }
 
     /// Like [`Self::select_view`], but fails with the reason if the view is unavailable.
     pub fn show_view(&mut self, id: ViewId) -> Result<()> {
-        if let Some(reason) = self.views[self.find_index(id)].get_unavailable_reason() {
+        if let Some(reason) = self.views[self.find_index(id)].unavailable_reason() {
             bail!(reason);
         }
         self.select_view(id);
@@ -213,7 +213,7 @@ impl ViewRegistry {
     pub fn select_initial_view(&mut self, shows_collection: bool) {
         if shows_collection {
             self.select_view(COLLECTION_VIEW);
-        } else if self.get_active_id() == COLLECTION_VIEW {
+        } else if self.active_id() == COLLECTION_VIEW {
             self.select_default_view();
         }
     }
@@ -222,7 +222,7 @@ impl ViewRegistry {
         for view in &mut self.views {
             view.observe_state(context);
         }
-        if self.get_active().get_unavailable_reason().is_some() {
+        if self.active().unavailable_reason().is_some() {
             self.select_default_view();
         }
         for (index, view) in self.views.iter_mut().enumerate() {
@@ -235,7 +235,7 @@ impl ViewRegistry {
     }
 
     fn find_index(&self, id: ViewId) -> usize {
-        let index = self.views.iter().position(|view| view.get_id() == id);
+        let index = self.views.iter().position(|view| view.id() == id);
         index.expect("every view is registered")
     }
 }
@@ -248,8 +248,8 @@ mod tests {
     #[test]
     fn every_view_is_in_the_help_list() {
         for view in ViewRegistry::new().views {
-            let action = Action::ShowView(view.get_id());
-            let mut bindings = keymap::iter_bindings(&[keymap::Scope::Explorer]);
+            let action = Action::ShowView(view.id());
+            let mut bindings = keymap::scope_bindings(&[keymap::Scope::Explorer]);
             assert!(
                 bindings.any(|binding| binding.actions.contains(&action)),
                 "{action:?}"

@@ -29,14 +29,14 @@ pub struct OptimizerView {
 }
 
 impl View for OptimizerView {
-    fn get_id(&self) -> ViewId {
+    fn id(&self) -> ViewId {
         OPTIMIZER_VIEW
     }
 
     fn observe_state(&mut self, context: ViewContext<'_>) {
         self.has_run = context
             .optimizer
-            .has_run_on(context.workspace.get_document().id);
+            .has_run_on(context.workspace.document().id);
     }
 
     fn is_listed(&self) -> bool {
@@ -45,7 +45,7 @@ impl View for OptimizerView {
 
     fn render_panel(&self, canvas: &mut Canvas<'_>, context: ViewContext<'_>) {
         let (mut inner, theme) = (canvas.draw_panel(context.area), canvas.theme);
-        let record = context.workspace.get_document().find_record();
+        let record = context.workspace.document().find_record();
         if let Some(record) = record {
             let lines = wrap_text(&record.format_summary(), inner.width, theme.activity);
             let record_area;
@@ -67,8 +67,8 @@ impl View for OptimizerView {
                 "The optimizer searches for a grid with a larger answer.",
             ),
         };
-        let history = context.optimizer.get_history().filter(|_| self.has_run);
-        let is_optimal = history.is_some_and(|history| history.get_latest_sample().is_optimal);
+        let history = context.optimizer.history().filter(|_| self.has_run);
+        let is_optimal = history.is_some_and(|history| history.latest_sample().is_optimal);
         canvas.draw_caption(
             context.area,
             if is_optimal { "proved optimal" } else { state },
@@ -101,7 +101,7 @@ impl View for OptimizerView {
 }
 
 fn format_result(history: &ProgressHistory) -> String {
-    let (initial_answer, latest) = (history.get_initial_answer(), history.get_latest_sample());
+    let (initial_answer, latest) = (history.initial_answer(), history.latest_sample());
     let duration = match latest.elapsed.as_secs() {
         0 => "under a second".to_owned(),
         _ => format_duration(latest.elapsed),
@@ -117,7 +117,7 @@ fn format_result(history: &ProgressHistory) -> String {
 }
 
 fn format_state(history: &ProgressHistory, context: ViewContext<'_>) -> String {
-    let latest = history.get_latest_sample();
+    let latest = history.latest_sample();
     if context.optimizer.is_running() && !latest.is_optimal {
         format!(
             "Trying for {}: {} missing at best.",
@@ -129,7 +129,7 @@ fn format_state(history: &ProgressHistory, context: ViewContext<'_>) -> String {
         "Proved optimal: no grid of this size has a larger answer.".to_owned()
     } else if latest.best_answer >= MAX_GOAL {
         format!("It searches no further than {MAX_GOAL}.")
-    } else if latest.best_answer > history.get_initial_answer() {
+    } else if latest.best_answer > history.initial_answer() {
         "The whole run is one undo step.".to_owned()
     } else {
         String::new()
@@ -143,7 +143,7 @@ fn draw_answer_chart(
     history: &ProgressHistory,
     record: Option<Number>,
 ) {
-    let (initial_answer, latest) = (history.get_initial_answer(), history.get_latest_sample());
+    let (initial_answer, latest) = (history.initial_answer(), history.latest_sample());
     let mut points = Vec::new();
     let mut previous_answer = initial_answer;
     for sample in history.improvements.iter().chain([&latest]) {

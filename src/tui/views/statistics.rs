@@ -49,7 +49,7 @@ enum StatisticsButton {
 }
 
 impl StatisticsView {
-    const fn get_buttons(&self) -> &'static [(StatisticsButton, &'static str)] {
+    const fn buttons(&self) -> &'static [(StatisticsButton, &'static str)] {
         if self.shows_size_plot {
             &[(StatisticsButton::SwitchChart, "back to this size")]
         } else {
@@ -62,7 +62,7 @@ impl StatisticsView {
     }
 
     fn press_button(&mut self, index: usize, document: &Document) -> Option<Vec<Effect>> {
-        let seed_index = match self.get_buttons()[index].0 {
+        let seed_index = match self.buttons()[index].0 {
             StatisticsButton::SwitchChart => {
                 self.shows_size_plot = !self.shows_size_plot;
                 self.selected_button = 0;
@@ -71,7 +71,7 @@ impl StatisticsView {
             StatisticsButton::OpenWorst => 0,
             StatisticsButton::OpenBest => 1,
         };
-        let seed = self.distribution.get_latest_value()?.get_extreme_seeds()?[seed_index];
+        let seed = self.distribution.latest_value()?.extreme_seeds()?[seed_index];
         let spec = RandomGridSpec {
             seed,
             ..get_sampling_spec(document)
@@ -83,7 +83,7 @@ impl StatisticsView {
 
     fn draw_buttons(&self, canvas: &mut Canvas<'_>, area: Rect) {
         let mut x = 0;
-        for (index, (_, label)) in self.get_buttons().iter().enumerate() {
+        for (index, (_, label)) in self.buttons().iter().enumerate() {
             let style = if index == self.selected_button {
                 canvas.theme.selected
             } else {
@@ -100,19 +100,18 @@ impl StatisticsView {
     }
 
     fn draw_distribution(&self, canvas: &mut Canvas<'_>, area: Rect, context: ViewContext<'_>) {
-        let (Some(distribution), Some(answer)) = (
-            self.distribution.get_latest_value(),
-            context.analysis.get_answer(),
-        ) else {
+        let (Some(distribution), Some(answer)) =
+            (self.distribution.latest_value(), context.analysis.answer())
+        else {
             return draw_placeholder(canvas, area, context, "Solving random grids…");
         };
         let percentile = format_percent(distribution.get_fraction_in_range(0..answer));
         let rank = format!(
             "{answer} beats {percentile} of random {} grids.",
-            context.workspace.get_size()
+            context.workspace.size()
         );
         let mut summary = wrap_text(&rank, area.width, canvas.theme.strong);
-        if let Some([min, median, max]) = distribution.get_min_median_max() {
+        if let Some([min, median, max]) = distribution.min_median_max() {
             summary.extend(wrap_text(
                 &format!("Least {min}, median {median}, most {max}."),
                 area.width,
@@ -133,7 +132,7 @@ impl StatisticsView {
 
     fn draw_series(&self, canvas: &mut Canvas<'_>, area: Rect) {
         let theme = canvas.theme;
-        let Some(series) = self.series.get_latest_value() else {
+        let Some(series) = self.series.latest_value() else {
             return canvas.draw_paragraph(area, "Solving random grids…", theme.activity);
         };
         let mut lines = size_plot::build_size_plot(series, area.width.into(), theme);
@@ -155,7 +154,7 @@ impl StatisticsView {
     }
 
     fn format_distribution_caption(&self, document: &Document) -> Option<String> {
-        let solved_count = self.distribution.get_latest_value()?.get_sample_count();
+        let solved_count = self.distribution.latest_value()?.sample_count();
         let planned_count = choose_sample_count(document.grid.size(), document.rules);
         Some(if solved_count < planned_count {
             format!("{solved_count} of {planned_count} grids…")
@@ -166,18 +165,18 @@ impl StatisticsView {
 }
 
 impl View for StatisticsView {
-    fn get_id(&self) -> ViewId {
+    fn id(&self) -> ViewId {
         STATISTICS_VIEW
     }
 
     fn update_tasks(&mut self, context: ViewContext<'_>, spawner: &TaskSpawner) {
-        let document = context.workspace.get_document();
+        let document = context.workspace.document();
         let (spec, rules, sample_count) = (
             get_sampling_spec(document),
             document.rules,
             choose_sample_count(document.grid.size(), document.rules),
         );
-        if context.analysis.get_snapshot().is_too_large_to_analyze() {
+        if context.analysis.snapshot().is_too_large_to_analyze() {
             self.distribution.clear_value();
         } else {
             self.distribution.request_value((spec, rules), || {
@@ -212,8 +211,8 @@ impl View for StatisticsView {
 
     fn is_loading(&self, context: ViewContext<'_>) -> bool {
         let has_no_sample =
-            self.distribution.is_loading() && self.distribution.get_latest_value().is_none();
-        has_no_sample || context.analysis.get_explanation().is_none()
+            self.distribution.is_loading() && self.distribution.latest_value().is_none();
+        has_no_sample || context.analysis.explanation().is_none()
     }
 
     fn handle_command(
@@ -221,11 +220,11 @@ impl View for StatisticsView {
         command: ViewCommand,
         context: ViewContext<'_>,
     ) -> Option<Vec<Effect>> {
-        let document = context.workspace.get_document();
+        let document = context.workspace.document();
         match command {
             ViewCommand::StepItem(direction) => {
                 self.selected_button =
-                    direction.get_wrapped_index(self.selected_button, self.get_buttons().len());
+                    direction.get_wrapped_index(self.selected_button, self.buttons().len());
                 Some(Vec::new())
             }
             ViewCommand::SelectRow(index) => self.press_button(index, document),
@@ -248,7 +247,7 @@ impl View for StatisticsView {
             .to_owned()
         } else {
             self.draw_distribution(canvas, chart_area, context);
-            self.format_distribution_caption(context.workspace.get_document())
+            self.format_distribution_caption(context.workspace.document())
                 .unwrap_or_default()
         };
         let next_key =
@@ -265,7 +264,7 @@ fn get_sampling_spec(document: &Document) -> RandomGridSpec {
     RandomGridSpec {
         size: document.grid.size(),
         seed: SAMPLING_SEED,
-        digits: document.get_random_digits(),
+        digits: document.random_digits(),
     }
 }
 
@@ -276,7 +275,7 @@ fn choose_sample_count(size: Size, rules: Rules) -> usize {
         Moves::Orthogonal => 1,
         Moves::King => 100,
     };
-    match size.get_cell_count() * cost_per_cell {
+    match size.cell_count() * cost_per_cell {
         ..=10_000 => 10_000,
         10_001..=250_000 => 1000,
         _ => 100,

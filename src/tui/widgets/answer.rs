@@ -21,12 +21,12 @@ pub fn render_live_answer(
     if candidate.hides_answer {
         return;
     }
-    let Some(answer) = analysis.get_answer() else {
-        let progress = analysis.get_solver_progress().unwrap_or(0).max(1);
+    let Some(answer) = analysis.answer() else {
+        let progress = analysis.solver_progress().unwrap_or(0).max(1);
         let text = format!("Solving… All below {progress} can be spelled.");
         return canvas.draw_lines(area, &[Line::styled(text, theme.activity)]);
     };
-    let details = match (candidate.get_number(analysis), analysis.get_explanation()) {
+    let details = match (candidate.get_number(analysis), analysis.explanation()) {
         (Some(number), _) if number != answer => {
             let back = format!("{}: back", keymap::format_key_for(&Action::Back));
             let text = format!("Showing {number}. {back}");

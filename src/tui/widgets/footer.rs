@@ -111,7 +111,7 @@ mod tests {
 
     #[test]
     fn every_hinted_key_is_bound() {
-        let bound_keys: Vec<_> = keymap::iter_bindings(&[Scope::Explorer, Scope::Lesson])
+        let bound_keys: Vec<_> = keymap::scope_bindings(&[Scope::Explorer, Scope::Lesson])
             .map(|binding| binding.format_keys())
             .collect();
         for (keys, ..) in [EXPLORER_KEY_HINTS, LESSON_KEY_HINTS].concat() {

@@ -32,7 +32,7 @@ pub fn render_header(
     activity: Option<&str>,
 ) {
     let theme = canvas.theme;
-    let mut details = format!("{GAP}{}", format_size_and_rules(&document.get_puzzle()));
+    let mut details = format!("{GAP}{}", format_size_and_rules(&document.puzzle()));
     let name = match &document.file {
         Some(file) => {
             if document.origin != Origin::File || document.collection_entry.is_some() {

@@ -38,7 +38,7 @@ impl PixelMap {
         }
     }
 
-    pub const fn get_screen_size(self) -> ScreenSize {
+    pub const fn screen_size(self) -> ScreenSize {
         ScreenSize::new(
             self.width.div_ceil(2) as u16,
             self.height.div_ceil(2) as u16,

@@ -27,7 +27,7 @@ const POWER_LABELS: [&str; 13] = [
 
 /// Builds the plot within `width` columns, if that leaves one column for each power of ten.
 pub fn build_size_plot(series: &SizeSeries, width: usize, theme: &Theme) -> Vec<Line<'static>> {
-    let samples = series.get_samples();
+    let samples = series.samples();
     let label_widths = samples
         .iter()
         .map(|sample| sample.size.to_string().chars().count());
@@ -81,7 +81,7 @@ fn build_sample_row(sample: &SizeSample, scale: LogScale, theme: &Theme) -> Plot
     for column in depth_columns.clone() {
         row.write_text(column, "┊", theme.faint);
     }
-    let Some(answers) = sample.distribution.get_min_median_max() else {
+    let Some(answers) = sample.distribution.min_median_max() else {
         return row;
     };
     let [min, median, max] = answers.map(|answer| scale.get_answer_column(answer));
@@ -124,9 +124,9 @@ struct LogScale {
 impl LogScale {
     fn new(series: &SizeSeries, width: usize) -> Self {
         let ranges = series
-            .get_samples()
+            .samples()
             .iter()
-            .filter_map(|sample| sample.distribution.get_min_median_max());
+            .filter_map(|sample| sample.distribution.min_median_max());
         let max_power = ranges.filter_map(|[_, _, max]| max.checked_ilog10()).max();
         let max_power = (max_power.unwrap_or(0) as usize).max(*DEPTHS.end());
         let power_count = (max_power + 1).min(POWER_LABELS.len());

@@ -47,7 +47,7 @@ pub struct CollectionEntry {
 
 impl PartialEq for CollectionEntry {
     fn eq(&self, other: &Self) -> bool {
-        self.get_document_id() == other.get_document_id()
+        self.document_id() == other.document_id()
     }
 }
 
@@ -61,7 +61,7 @@ impl CollectionEntry {
         }
     }
 
-    pub fn get_document_id(&self) -> DocumentId {
+    pub fn document_id(&self) -> DocumentId {
         DocumentId(self.collection.id.0 + 1 + self.index)
     }
 
@@ -69,7 +69,7 @@ impl CollectionEntry {
     pub fn create_document(&self) -> Document {
         let puzzle = self.collection.puzzles[self.index].clone();
         let mut document = Document::new(puzzle, self.collection.origin);
-        document.id = self.get_document_id();
+        document.id = self.document_id();
         document.collection_entry = Some(self.clone());
         document
     }

@@ -132,7 +132,7 @@ impl Document {
         }
     }
 
-    pub fn get_puzzle(&self) -> Puzzle {
+    pub fn puzzle(&self) -> Puzzle {
         Puzzle {
             grid: Arc::clone(&self.grid),
             rules: self.rules,
@@ -160,7 +160,7 @@ impl Document {
     }
 
     /// Returns the digits from which a similar random grid is drawn.
-    pub const fn get_random_digits(&self) -> DigitSet {
+    pub const fn random_digits(&self) -> DigitSet {
         match self.origin {
             Origin::Random(spec) => spec.digits,
             _ => DigitSet::ALL,
@@ -176,7 +176,7 @@ impl Document {
     pub(super) fn restore_base_version(&mut self) {
         let origin_grid = match self.origin {
             Origin::Random(spec) if spec.size == self.grid.size() => Some(spec.generate_grid()),
-            Origin::Example(name) => catalog::iter_examples()
+            Origin::Example(name) => catalog::all_examples()
                 .find(|example| example.name == name)
                 .map(Example::grid),
             _ => None,
@@ -212,7 +212,7 @@ impl Document {
     }
 
     /// A save updates the file's rules line only if the user has changed the rules.
-    pub fn get_rules_line_policy(&self) -> RulesLine {
+    pub fn rules_line_policy(&self) -> RulesLine {
         match &self.file {
             Some(file) if file.saved_rules == Some(self.rules) => RulesLine::Keep,
             _ => RulesLine::Update,
@@ -300,7 +300,7 @@ impl Document {
             Change::Resize(resize) => Change::Resize(Box::new(resize.apply_to(&mut self.grid))),
             Change::Transform(transform) => {
                 Arc::make_mut(&mut self.grid).transform(transform);
-                Change::Transform(transform.get_inverse())
+                Change::Transform(transform.inverse())
             }
             Change::InsertLine(axis, index, cells) => {
                 let grid = Arc::make_mut(&mut self.grid);

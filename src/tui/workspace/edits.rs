@@ -11,7 +11,7 @@ use crate::grid::{Axis, Cell, Digit, Grid, Region, Rules, Size, SizeError, Trans
 // Undo and redo move the cursor to the `cursor` that a change was given.
 impl Workspace {
     pub fn set_cell(&mut self, cell: Cell, digit: Option<Digit>) {
-        let old = self.get_grid()[cell];
+        let old = self.grid()[cell];
         if old != digit {
             self.commit_user_edit(Change::SetCell(digit), cell);
             self.cell_change = Some((
@@ -27,7 +27,7 @@ impl Workspace {
 
     /// Overwrites the rectangle at `corner` with `patch`, which must fit in the grid.
     pub fn apply_patch(&mut self, corner: Cell, patch: Grid) {
-        if self.get_grid().window(corner, patch.size()) != patch {
+        if self.grid().window(corner, patch.size()) != patch {
             self.commit_user_edit(Change::Patch(Box::new(patch)), corner);
         }
     }
@@ -38,15 +38,15 @@ impl Workspace {
 
     /// Inserts a row or column of empty cells at `index`.
     pub fn insert_line(&mut self, axis: Axis, index: usize, cursor: Cell) -> Result<(), SizeError> {
-        let size = self.get_grid().get_resized_size(axis, 1)?;
-        self.get_rules().admit(size)?;
+        let size = self.grid().get_resized_size(axis, 1)?;
+        self.rules().admit(size)?;
         self.commit_user_edit(Change::InsertLine(axis, index, Box::default()), cursor);
         Ok(())
     }
 
     /// Removes the row or column that contains `cursor`.
     pub fn remove_line(&mut self, axis: Axis, cursor: Cell) -> Result<(), SizeError> {
-        self.get_grid().get_resized_size(axis, -1)?;
+        self.grid().get_resized_size(axis, -1)?;
         self.commit_user_edit(
             Change::RemoveLine(axis, cursor.get_coordinate(axis)),
             cursor,
@@ -56,8 +56,8 @@ impl Workspace {
 
     /// Crops the grid, or pads it with empty cells.
     pub fn resize_grid(&mut self, size: Size, cursor: Cell) -> Result<(), SizeError> {
-        self.get_rules().admit(size)?;
-        if size != self.get_size() {
+        self.rules().admit(size)?;
+        if size != self.size() {
             let patches = Vec::new();
             self.commit_user_edit(Change::Resize(Box::new(Resize { size, patches })), cursor);
         }
@@ -73,14 +73,14 @@ impl Workspace {
         cursor: Cell,
         mut create_patch: impl FnMut(Size) -> Grid,
     ) -> Result<(), SizeError> {
-        self.get_rules().admit(size)?;
+        self.rules().admit(size)?;
         let document = self.get_document_mut();
         let mut uncropped_grid = document
             .uncropped_grid
             .take()
             .unwrap_or_else(|| Grid::clone(&document.grid));
         uncropped_grid.swap_with(Cell::default(), &mut Grid::clone(&document.grid));
-        let is_restorable = uncropped_grid.size().contains(size.get_last_cell());
+        let is_restorable = uncropped_grid.size().contains(size.last_cell());
         let get_patch = |region: Region| {
             let patch = if is_restorable {
                 uncropped_grid.window(region.corner, region.size)
@@ -105,8 +105,8 @@ impl Workspace {
     }
 
     pub fn set_rules(&mut self, rules: Rules, cursor: Cell) -> Result<(), SizeError> {
-        rules.admit(self.get_size())?;
-        let document = self.get_document();
+        rules.admit(self.size())?;
+        let document = self.document();
         self.commit_entry(UndoEntry {
             change: Change::SetRules(rules),
             cell: cursor,
@@ -135,7 +135,7 @@ impl Workspace {
 
     /// Shows the first improvement of an optimizer run.
     pub fn apply_optimizer_result(&mut self, grid: Arc<Grid>, cursor: Cell) {
-        let rules = self.get_rules();
+        let rules = self.rules();
         self.replace_puzzle(Puzzle { grid, rules }, Origin::Optimized, cursor);
     }
 

@@ -66,7 +66,7 @@ pub(super) fn get_resize_regions(outer: Size, inner: Size) -> impl Iterator<Item
         Cell::new(0, inner.columns()),
         Cell::new(shared_row_count - 1, outer.columns() - 1),
     );
-    let bottom_strip = (Cell::new(inner.rows(), 0), outer.get_last_cell());
+    let bottom_strip = (Cell::new(inner.rows(), 0), outer.last_cell());
     [right_strip, bottom_strip]
         .into_iter()
         .filter(move |&(first, _)| outer.contains(first))
@@ -86,15 +86,13 @@ impl UndoEntry {
     /// Estimates the entry's memory, at one byte per stored cell.
     fn count_bytes(&self) -> usize {
         let cell_count = match &self.change {
-            Change::Patch(patch) => patch.size().get_cell_count(),
+            Change::Patch(patch) => patch.size().cell_count(),
             Change::Resize(resize) => {
                 let patches = resize.patches.iter();
-                patches
-                    .map(|(_, patch)| patch.size().get_cell_count())
-                    .sum()
+                patches.map(|(_, patch)| patch.size().cell_count()).sum()
             }
             Change::InsertLine(_, _, cells) => cells.len(),
-            Change::Replace(replacement) => replacement.grid.size().get_cell_count(),
+            Change::Replace(replacement) => replacement.grid.size().cell_count(),
             Change::SetCell(_)
             | Change::Transform(_)
             | Change::RemoveLine(..)
@@ -143,7 +141,7 @@ pub(super) struct History {
 
 impl History {
     /// Returns the number of changes in effect, including those whose entries were dropped.
-    pub fn get_depth(&self) -> usize {
+    pub fn depth(&self) -> usize {
         self.undo_stack.dropped_count + self.undo_stack.entries.len()
     }
 

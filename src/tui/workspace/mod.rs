@@ -100,7 +100,7 @@ impl Workspace {
     }
 
     /// Returns the active document.
-    pub fn get_document(&self) -> &Document {
+    pub fn document(&self) -> &Document {
         &self.documents[&self.current_visit.document_id]
     }
 
@@ -113,24 +113,24 @@ impl Workspace {
         self.documents.get(&id)
     }
 
-    pub fn get_grid(&self) -> &Grid {
-        &self.get_document().grid
+    pub fn grid(&self) -> &Grid {
+        &self.document().grid
     }
 
-    pub fn get_size(&self) -> Size {
-        self.get_grid().size()
+    pub fn size(&self) -> Size {
+        self.grid().size()
     }
 
-    pub fn get_rules(&self) -> Rules {
-        self.get_document().rules
+    pub fn rules(&self) -> Rules {
+        self.document().rules
     }
 
-    pub const fn get_generation(&self) -> Generation {
+    pub const fn generation(&self) -> Generation {
         self.generation
     }
 
     /// Returns the last step, if it was an edit of a single cell.
-    pub fn get_cell_change(&self) -> Option<CellChange> {
+    pub fn cell_change(&self) -> Option<CellChange> {
         let (generation, change) = self.cell_change?;
         (generation == self.generation).then_some(change)
     }
@@ -161,7 +161,7 @@ impl Workspace {
 
     /// Activates the document of `entry`. Consecutive selections are one undo step.
     pub fn select_collection_entry(&mut self, entry: &CollectionEntry, cursor: Cell) {
-        let id = entry.get_document_id();
+        let id = entry.document_id();
         if id == self.current_visit.document_id {
             return;
         }
@@ -178,7 +178,7 @@ impl Workspace {
 
     /// Replaces the active document with `puzzle`, which another program has written to its file.
     pub fn reload_document(&mut self, puzzle: Puzzle, source: SourceFile, cursor: Cell) {
-        if (&*puzzle.grid, puzzle.rules) != (self.get_grid(), self.get_rules()) {
+        if (&*puzzle.grid, puzzle.rules) != (self.grid(), self.rules()) {
             self.replace_puzzle(puzzle, Origin::File, cursor);
         }
         self.get_document_mut().attach_file(source);
@@ -203,12 +203,12 @@ impl Workspace {
     fn undo_in_current_visit(&mut self) -> Option<Cell> {
         let start_depth = self.current_visit.start_depth;
         let document = self.get_document_mut();
-        if document.history.get_depth() <= start_depth {
+        if document.history.depth() <= start_depth {
             return None;
         }
         let version = document.version;
         let has_unsaved_result = document.is_optimizer_result() && document.is_unsaved();
-        let result = has_unsaved_result.then(|| document.get_puzzle());
+        let result = has_unsaved_result.then(|| document.puzzle());
         let cell = document.undo_change()?;
         // An optimizer result may have taken hours, so undoing it keeps it as a separate document.
         if let Some(result) = result
@@ -221,7 +221,7 @@ impl Workspace {
 
     /// Repeats one undone step and returns the cell where it was made, or `None` if there is none.
     pub fn redo_step(&mut self) -> Option<Cell> {
-        let depth = self.get_document().history.get_depth();
+        let depth = self.document().history.depth();
         let is_visit_complete = self.current_visit.end_depth.is_some_and(|end| depth >= end);
         let cell = if is_visit_complete {
             let next_visit = self.forward_stack.pop()?;
@@ -239,7 +239,7 @@ impl Workspace {
 
     /// Closes the document that undo made of an optimizer result, once redo has restored the result.
     fn discard_copy_of_optimizer_result(&mut self) {
-        let active = self.get_document();
+        let active = self.document();
         let copy = self.documents.values().find(|other| {
             other.id != active.id
                 && other.is_optimizer_result()
@@ -260,10 +260,10 @@ impl Workspace {
     }
 
     fn start_visit(&mut self, document_id: DocumentId, cursor: Cell) {
-        self.current_visit.end_depth = Some(self.get_document().history.get_depth());
+        self.current_visit.end_depth = Some(self.document().history.depth());
         let visit = Visit {
             document_id,
-            start_depth: self.documents[&document_id].history.get_depth(),
+            start_depth: self.documents[&document_id].history.depth(),
             end_depth: None,
             cursor,
         };
@@ -313,8 +313,8 @@ impl Workspace {
                 let file = document.file.as_ref();
                 let contents = file.and_then(|file| file.source.contents.as_ref());
                 let uncropped_grid = document.uncropped_grid.as_ref();
-                byte_count += document.grid.size().get_cell_count();
-                byte_count += uncropped_grid.map_or(0, |grid| grid.size().get_cell_count());
+                byte_count += document.grid.size().cell_count();
+                byte_count += uncropped_grid.map_or(0, |grid| grid.size().cell_count());
                 byte_count += contents.map_or(0, |contents| contents.as_bytes().len());
             }
         }

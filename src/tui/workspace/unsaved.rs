@@ -21,14 +21,14 @@ pub enum UnsavedWork<'a> {
 }
 
 impl<'a> UnsavedWork<'a> {
-    pub const fn get_id(self) -> DocumentId {
+    pub const fn id(self) -> DocumentId {
         match self {
             Self::Document(document) => document.id,
             Self::Collection(collection) => collection.id,
         }
     }
 
-    pub fn get_path(self) -> Option<&'a Path> {
+    pub fn path(self) -> Option<&'a Path> {
         match self {
             Self::Document(document) => Some(&document.file.as_ref()?.source.path),
             Self::Collection(_) => None,
@@ -39,7 +39,7 @@ impl<'a> UnsavedWork<'a> {
     pub fn format_name(self) -> String {
         match self {
             Self::Document(document) => {
-                let path = self.get_path();
+                let path = self.path();
                 let name = path.map_or_else(|| document.format_label(), format_path);
                 format!("{name} ({})", document.grid.size())
             }
@@ -52,15 +52,15 @@ impl<'a> UnsavedWork<'a> {
     pub fn to_recovery_data(self) -> RecoveryData {
         let (puzzles, rules_from_flags) = match self {
             Self::Document(document) => (
-                vec![document.get_puzzle()],
-                matches!(document.get_rules_line_policy(), RulesLine::Keep),
+                vec![document.puzzle()],
+                matches!(document.rules_line_policy(), RulesLine::Keep),
             ),
             Self::Collection(collection) => (collection.puzzles.clone(), false),
         };
         let to_pair = |puzzle: Puzzle| (puzzle.grid, puzzle.rules);
         RecoveryData {
             grids: puzzles.into_iter().map(to_pair).collect(),
-            file: self.get_path().map(Path::to_owned),
+            file: self.path().map(Path::to_owned),
             rules_from_flags,
         }
     }
@@ -68,7 +68,7 @@ impl<'a> UnsavedWork<'a> {
 
 impl Workspace {
     /// Returns all unsaved work: collections, then documents, each oldest first.
-    pub fn get_unsaved_work(&self) -> impl DoubleEndedIterator<Item = UnsavedWork<'_>> {
+    pub fn unsaved_work(&self) -> impl DoubleEndedIterator<Item = UnsavedWork<'_>> {
         let collections = self.unsaved_collections.iter();
         let documents = self.documents.values();
         let unsaved_documents = documents.filter(|document| document.is_unsaved());
@@ -112,7 +112,7 @@ impl Workspace {
     pub fn discard_work(&mut self, id: DocumentId) {
         self.unsaved_collections
             .retain(|collection| collection.id != id);
-        if id != self.get_document().id {
+        if id != self.document().id {
             self.documents.remove(&id);
             self.back_stack.retain(|visit| visit.document_id != id);
             self.forward_stack.retain(|visit| visit.document_id != id);
@@ -122,13 +122,13 @@ impl Workspace {
     /// Returns the oldest inactive unsaved document if those exceed
     /// [`MAX_INACTIVE_UNSAVED_BYTES`] together.
     pub fn find_document_to_evict(&self) -> Option<&Document> {
-        let active_id = self.get_document().id;
+        let active_id = self.document().id;
         let documents = self.documents.values();
         let mut inactive =
             documents.filter(|document| document.id != active_id && document.is_unsaved());
         let sizes = inactive
             .clone()
-            .map(|document| document.grid.size().get_cell_count());
+            .map(|document| document.grid.size().cell_count());
         if sizes.sum::<usize>() > MAX_INACTIVE_UNSAVED_BYTES {
             inactive.next()
         } else {

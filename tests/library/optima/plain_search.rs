@@ -22,9 +22,7 @@ pub fn is_reachable(size: Size, rules: Rules, goal: u64) -> bool {
         (0..cell).filter(is_adjacent).collect()
     };
     let search = PlainSearch {
-        earlier_neighbors: (0..size.get_cell_count())
-            .map(list_earlier_neighbors)
-            .collect(),
+        earlier_neighbors: (0..size.cell_count()).map(list_earlier_neighbors).collect(),
         required_pairs: missing_pairs,
     };
     search.can_complete(&mut Vec::new(), missing_pairs)

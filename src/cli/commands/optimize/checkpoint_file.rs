@@ -68,7 +68,7 @@ impl<'a> CheckpointFile<'a> {
     fn compare_and_write(&mut self, record: &ScoredGrid) -> Result<Option<PathBuf>> {
         let size = record.grid.size();
         let file = LockedFile::lock_and_read(self.path)?;
-        let on_disk = file.get_existing().get_contents();
+        let on_disk = file.existing().contents();
         let stored = on_disk.and_then(|contents| parse_only_grid(contents, size));
 
         let mut patched = None;

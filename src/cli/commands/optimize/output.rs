@@ -59,7 +59,7 @@ impl<'a> OptimizerOutput<'a> {
 
     /// Puts `record` on disk, unless it is there already. Fails if the checkpoint file cannot be written.
     pub fn store_record(&mut self, record: &ScoredGrid, reporter: &ProgressReporter) -> Result<()> {
-        if self.get_stored_answer() < Some(record.answer) {
+        if self.stored_answer() < Some(record.answer) {
             self.refresh_checkpoint(record, reporter)?;
         }
         self.update_fallback(record, reporter);
@@ -120,14 +120,14 @@ impl<'a> OptimizerOutput<'a> {
 
     /// Returns a message if the checkpoint file holds a grid with an answer above `answer`.
     pub fn format_better_grid_message(&self, answer: Number) -> Option<String> {
-        let stored_answer = self.get_stored_answer().filter(|&stored| stored > answer)?;
+        let stored_answer = self.stored_answer().filter(|&stored| stored > answer)?;
         let name = format_path(self.checkpoint_file.as_ref()?.path);
         Some(format!(
             "{name} keeps its better grid, whose answer is {stored_answer}"
         ))
     }
 
-    fn get_stored_answer(&self) -> Option<Number> {
+    fn stored_answer(&self) -> Option<Number> {
         self.checkpoint_file.as_ref()?.stored_answer
     }
 
@@ -145,7 +145,7 @@ impl<'a> OptimizerOutput<'a> {
     }
 
     fn update_fallback(&mut self, record: &ScoredGrid, reporter: &ProgressReporter) {
-        if self.get_stored_answer() != Some(record.answer) {
+        if self.stored_answer() != Some(record.answer) {
             let fallback = self.fallback.get_or_insert_with(FallbackRecoveryFile::new);
             fallback.write_record(record, self.rules, reporter);
         } else if let Some(mut fallback) = self.fallback.take() {

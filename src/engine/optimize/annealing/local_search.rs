@@ -4,7 +4,7 @@
 use multiversion::multiversion;
 use rand::{RngExt, rngs::Xoshiro256PlusPlus};
 
-use super::{MoveResult, SearchMove, SearchState, WeightUnit, WeightUpdate, iter_swap_pairs};
+use super::{MoveResult, SearchMove, SearchState, WeightUnit, WeightUpdate, swap_pairs};
 use crate::{
     engine::{
         Number,
@@ -40,7 +40,7 @@ pub(crate) struct LocalSearch {
 impl LocalSearch {
     pub fn new(coverage: Coverage, allowed_digits: DigitSet, rng: Xoshiro256PlusPlus) -> Self {
         Self {
-            constraints: vec![ConstraintState::default(); coverage.table.get_index_count()],
+            constraints: vec![ConstraintState::default(); coverage.table.index_count()],
             coverage,
             allowed_digits,
             rng,
@@ -57,7 +57,7 @@ impl LocalSearch {
 
     /// Sets `cell` to `digit`, regardless of the cost.
     pub fn set_digit(&mut self, cell: usize, digit: Digit) {
-        if self.coverage.get_digits()[cell] != digit {
+        if self.coverage.digits()[cell] != digit {
             replace_digit(&mut self.coverage, cell, digit);
         }
     }
@@ -93,7 +93,7 @@ impl LocalSearch {
     /// Applies `self.changes`, and replaces them with their inverse.
     fn apply_and_invert_changes(&mut self) {
         for (cell, digit) in &mut self.changes {
-            let old_digit = self.coverage.get_digits()[*cell];
+            let old_digit = self.coverage.digits()[*cell];
             replace_digit(&mut self.coverage, *cell, *digit);
             *digit = old_digit;
         }
@@ -101,12 +101,12 @@ impl LocalSearch {
 }
 
 impl SearchState for LocalSearch {
-    fn get_digits(&self) -> &[Digit] {
-        self.coverage.get_digits()
+    fn digits(&self) -> &[Digit] {
+        self.coverage.digits()
     }
 
-    fn get_adjacency(&self) -> &Adjacency {
-        &self.coverage.get_walk_index().neighbors
+    fn adjacency(&self) -> &Adjacency {
+        &self.coverage.walk_index().neighbors
     }
 
     fn get_rng(&mut self) -> &mut Xoshiro256PlusPlus {
@@ -121,9 +121,7 @@ impl SearchState for LocalSearch {
         let mut moves = Vec::new();
         for &cell in free_cells {
             moves.push(SearchMove::Resample(cell));
-            moves.extend(
-                iter_swap_pairs(cell, self.get_adjacency(), free_cells).map(SearchMove::Swap),
-            );
+            moves.extend(swap_pairs(cell, self.adjacency(), free_cells).map(SearchMove::Swap));
         }
         moves
     }
@@ -132,7 +130,7 @@ impl SearchState for LocalSearch {
         if let SearchMove::Resample(cell) = search_move {
             return Some(self.resample_cell(cell, temperature));
         }
-        search_move.collect_changes(self.coverage.get_digits(), &mut self.changes);
+        search_move.collect_changes(self.coverage.digits(), &mut self.changes);
         (!self.changes.is_empty()).then(|| self.try_changes(temperature))
     }
 
@@ -159,7 +157,7 @@ impl SearchState for LocalSearch {
         self.coverage.table.is_goal_reached()
     }
 
-    fn get_answer_estimate(&self) -> Option<Number> {
+    fn answer_estimate(&self) -> Option<Number> {
         None
     }
 }
@@ -175,7 +173,7 @@ fn replace_digit(coverage: &mut Coverage, cell: usize, digit: Digit) {
 fn count_missing_without(coverage: &mut Coverage, cell: usize) -> usize {
     coverage.remove_digit(cell);
     let missing_count = coverage.table.count_missing();
-    coverage.insert_digit(cell, coverage.get_digits()[cell]);
+    coverage.insert_digit(cell, coverage.digits()[cell]);
     missing_count
 }
 
@@ -201,7 +199,7 @@ fn run_heat_bath_move(search: &mut LocalSearch, cell: usize, temperature: f32) -
         credited_numbers,
         ..
     } = search;
-    let old_digit = coverage.get_digits()[cell];
+    let old_digit = coverage.digits()[cell];
     // For each digit, the total weight of the missing numbers that it would spell from `cell`.
     let mut gains = [0.0_f32; 10];
     coverage.remove_digit(cell);
@@ -214,10 +212,10 @@ fn run_heat_bath_move(search: &mut LocalSearch, cell: usize, temperature: f32) -
     });
     let forbidden_digits = coverage
         .table
-        .get_forbidden_index()
+        .forbidden_index()
         .map_or(0, |index| constraints[index].credited_digits);
-    let allowed_mask = allowed_digits.get_bits() & !forbidden_digits;
-    if allowed_mask != DigitSet::ALL.get_bits() {
+    let allowed_mask = allowed_digits.bits() & !forbidden_digits;
+    if allowed_mask != DigitSet::ALL.bits() {
         exclude_other_digits(allowed_mask, &mut gains);
     }
 
@@ -244,7 +242,7 @@ fn sample_softmax(
     let max_gain = gains.into_iter().fold(0.0, f32::max);
     let likelihoods = gains.map(|gain| approximate_exp_negative((max_gain - gain) / temperature));
     let mut remainder = rng.random::<f32>() * likelihoods.iter().sum::<f32>();
-    for digit in Digit::iter_all() {
+    for digit in Digit::iter() {
         remainder -= likelihoods[digit.index()];
         if remainder < 0.0 {
             return Some(digit);

@@ -17,7 +17,7 @@ use std::time::Instant;
 use self::move_scheduler::MoveScheduler;
 pub(super) use self::{
     local_search::LocalSearch,
-    moves::{SearchMove, iter_swap_pairs},
+    moves::{SearchMove, swap_pairs},
     schedule::InitialTemperature,
     state::{MoveResult, SearchState},
     weights::{WeightUnit, WeightUpdate},
@@ -93,10 +93,10 @@ impl Annealer<'_> {
                 weight_update.increment *= 2.0 / (missing_count as f32 + 1.0).cbrt();
             }
             missing_count = search.update_weights(weight_update);
-            let digits = search.get_digits();
+            let digits = search.digits();
             let is_nearly_best =
                 missing_count.saturating_sub(CANDIDATE_TOLERANCE) <= best_state.missing_count;
-            let answer_estimate = search.get_answer_estimate();
+            let answer_estimate = search.answer_estimate();
             if has_changed && (is_nearly_best || answer_estimate > best_answer_estimate) {
                 best_answer_estimate = best_answer_estimate.max(answer_estimate);
                 on_candidate(digits);
@@ -122,7 +122,7 @@ impl Annealer<'_> {
                     None => None,
                 };
                 let Some(result) = result else { continue };
-                scheduler.record_move(index, result, temperature, search.get_adjacency());
+                scheduler.record_move(index, result, temperature, search.adjacency());
                 move_count += 1;
                 has_changed |= result.has_changed;
                 self.control.check_canceled()?;

@@ -50,7 +50,7 @@ impl MoveScheduler {
         free_cells: &[usize],
         initial_temperature: InitialTemperature,
     ) -> Self {
-        let (moves, cell_count) = (search.list_moves(free_cells), search.get_digits().len());
+        let (moves, cell_count) = (search.list_moves(free_cells), search.digits().len());
         let is_swap_slow = search.is_incremental();
         let create_entry = |search_move: SearchMove| {
             let is_slow = is_swap_slow && matches!(search_move, SearchMove::Swap(_));
@@ -96,7 +96,7 @@ impl MoveScheduler {
         if matches!(search_move, SearchMove::Swap(_)) && self.sweep_count <= self.swap_delay {
             return None;
         }
-        let mean_cost_delta = self.mean_cost_deltas[search_move.get_kind_index()].max(temperature);
+        let mean_cost_delta = self.mean_cost_deltas[search_move.kind_index()].max(temperature);
         let relative_cost = cost_delta / (BACKOFF_COST_UNIT * mean_cost_delta);
         let backoff_sweeps = min_period * (1.0 + relative_cost * relative_cost);
         (self.get_age(search_move) - age > f64::from(backoff_sweeps - 1.0)).then_some(search_move)
@@ -116,10 +116,10 @@ impl MoveScheduler {
             ..
         } = self.entries[index];
         if result.has_changed {
-            let mean = &mut self.mean_cost_deltas[search_move.get_kind_index()];
+            let mean = &mut self.mean_cost_deltas[search_move.kind_index()];
             *mean = mean.max(temperature);
             *mean += (cost_delta.max(temperature) - *mean) * SMOOTHING_FACTOR;
-            for &cell in search_move.get_cells() {
+            for &cell in search_move.cells() {
                 for &neighbor in &adjacency[cell] {
                     self.neighbor_change_age[usize::from(neighbor)] += AGE_PER_NEIGHBOR_CHANGE;
                 }

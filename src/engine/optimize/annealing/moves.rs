@@ -28,7 +28,7 @@ pub(crate) enum SearchMove {
 impl SearchMove {
     pub(super) const KIND_COUNT: usize = 4;
 
-    pub(super) const fn get_kind_index(self) -> usize {
+    pub(super) const fn kind_index(self) -> usize {
         match self {
             Self::Resample(_) | Self::Assign(..) => 0,
             Self::Swap(_) => 1,
@@ -38,7 +38,7 @@ impl SearchMove {
     }
 
     /// Returns the cells of a local move, or none for a global one.
-    pub(super) fn get_cells(&self) -> &[usize] {
+    pub(super) fn cells(&self) -> &[usize] {
         match self {
             Self::Resample(cell) | Self::Assign(cell, _) => std::slice::from_ref(cell),
             Self::Swap(cells) | Self::Exchange { cells, .. } => cells,
@@ -66,7 +66,7 @@ impl SearchMove {
                 region,
                 size,
             } => {
-                let region_cells = region.iter_cells().map(|cell| size.get_cell_index(cell));
+                let region_cells = region.cells().map(|cell| size.get_cell_index(cell));
                 changes.extend(
                     region_cells.filter_map(exchange_digits(cells.map(|cell| digits[cell]))),
                 );
@@ -84,7 +84,7 @@ impl SearchMove {
 }
 
 /// Pairs `cell` with each earlier one of the sorted `free_cells` that it can be swapped with.
-pub(crate) fn iter_swap_pairs(
+pub(crate) fn swap_pairs(
     cell: usize,
     adjacency: &Adjacency,
     free_cells: &[usize],

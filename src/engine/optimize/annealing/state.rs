@@ -20,9 +20,9 @@ pub(crate) struct MoveResult {
 
 /// A grid, a goal, and a weight for each number below that goal. Cells are row-major indices.
 pub(crate) trait SearchState {
-    fn get_digits(&self) -> &[Digit];
+    fn digits(&self) -> &[Digit];
 
-    fn get_adjacency(&self) -> &Adjacency;
+    fn adjacency(&self) -> &Adjacency;
 
     fn get_rng(&mut self) -> &mut Xoshiro256PlusPlus;
 
@@ -46,7 +46,7 @@ pub(crate) trait SearchState {
 
     /// Returns the smallest required number that is missing, if that is known without a search. The
     /// answer may be a shorter number that it implies.
-    fn get_answer_estimate(&self) -> Option<Number>;
+    fn answer_estimate(&self) -> Option<Number>;
 
     /// Estimates how many numbers become missing, on average, when one of `cells` is removed.
     fn estimate_cost_scale(&mut self, cells: &[usize]) -> f32 {

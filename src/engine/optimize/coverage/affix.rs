@@ -41,7 +41,7 @@ impl AffixSet {
     }
 
     #[inline(always)]
-    pub const fn get_bits(self) -> u16 {
+    pub const fn bits(self) -> u16 {
         self.0
     }
 }

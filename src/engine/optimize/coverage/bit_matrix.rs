@@ -31,10 +31,10 @@ impl BitMatrix16 {
     #[inline(always)]
     pub fn from_outer_product(prefixes: AffixSet, suffixes: AffixSet) -> Self {
         let rows = prefixes
-            .get_bits()
+            .bits()
             .to_le_bytes()
             .map(|mask| EXPANDED_ROW_MASKS[usize::from(mask)]);
-        Self(bytemuck::cast(rows)) & Self([suffixes.get_bits(); MATRIX_SIDE])
+        Self(bytemuck::cast(rows)) & Self([suffixes.bits(); MATRIX_SIDE])
     }
 
     #[inline(always)]

@@ -25,11 +25,11 @@ impl BitSlicedCounter {
             propagate_carry::<ADD>(&mut self.high_planes, carry);
             self.high_nonzero = compute_union(&self.high_planes);
         }
-        self.get_nonzero_mask()
+        self.nonzero_mask()
     }
 
     #[inline(always)]
-    pub fn get_nonzero_mask(&self) -> BitMatrix16 {
+    pub fn nonzero_mask(&self) -> BitMatrix16 {
         compute_union(&self.low_planes) | self.high_nonzero
     }
 }

@@ -31,7 +31,7 @@ impl Coverage {
         self.for_each_interior_gain(cell, affixes_by_digit, &mut on_gain);
         self.for_each_adjacent_gain(cell, affixes_by_digit, &mut on_gain);
         self.for_each_prefix_gain(&mut on_gain);
-        let neighbors = self.walk_index.iter_neighbors(cell);
+        let neighbors = self.walk_index.neighbor_cells(cell);
         for modified_cell in neighbors.chain(self.prefix_gain_cells.drain(..)) {
             self.affix_gains[modified_cell] = AffixGain::default();
         }
@@ -39,13 +39,13 @@ impl Coverage {
 
     #[inline(always)]
     fn compute_affix_gains(&mut self, removed_cell: usize) {
-        for neighbor in self.walk_index.iter_neighbors(removed_cell) {
+        for neighbor in self.walk_index.neighbor_cells(removed_cell) {
             self.affix_gains[neighbor].adjacency_mask = AffixSet::ALL;
             let prefix = 10 + self.digits[neighbor].index();
             if !self.two_digit_prefixes.contains(prefix) {
                 continue;
             }
-            for end_cell in self.walk_index.iter_neighbors(neighbor) {
+            for end_cell in self.walk_index.neighbor_cells(neighbor) {
                 let gained_prefixes = &mut self.affix_gains[end_cell].two_digit_prefixes;
                 if self.affixes[end_cell].contains(prefix) {
                     continue;
@@ -107,7 +107,7 @@ impl Coverage {
             all_affixes = all_affixes | affixes;
             same_digit_pairs = same_digit_pairs | BitMatrix16::from_outer_product(affixes, affixes);
         }
-        for neighbor in self.walk_index.iter_neighbors(cell) {
+        for neighbor in self.walk_index.neighbor_cells(cell) {
             self.for_each_walk_from(
                 neighbor,
                 #[inline(always)]

@@ -64,8 +64,8 @@ impl InteriorWalkIndex {
             moves,
             ..Rules::default()
         };
-        let degree = rules.iter_move_offsets().count();
-        let walk_count = size.get_cell_count() * degree.pow(interior_length as u32 - 1) / 2;
+        let degree = rules.move_offsets().count();
+        let walk_count = size.cell_count() * degree.pow(interior_length as u32 - 1) / 2;
         walk_count * BYTES_PER_WALK
     }
 
@@ -81,8 +81,8 @@ impl InteriorWalkIndex {
             interior_length,
             neighbors: build_adjacency(grid, moves),
             end_cells: Vec::new(),
-            occurrences: vec![Vec::new(); size.get_cell_count()],
-            endpoints: vec![Default::default(); size.get_cell_count()],
+            occurrences: vec![Vec::new(); size.cell_count()],
+            endpoints: vec![Default::default(); size.cell_count()],
         };
         for (cell, digit) in (0..).zip(grid.digits()) {
             control.check_canceled()?;
@@ -94,7 +94,7 @@ impl InteriorWalkIndex {
     }
 
     #[inline(always)]
-    pub fn iter_neighbors(&self, cell: usize) -> impl Iterator<Item = usize> {
+    pub fn neighbor_cells(&self, cell: usize) -> impl Iterator<Item = usize> {
         self.neighbors[cell].iter().copied().map(usize::from)
     }
 

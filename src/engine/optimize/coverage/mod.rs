@@ -70,7 +70,7 @@ impl Coverage {
         grid: &Grid,
         control: &Control,
     ) -> Result<Self, Canceled> {
-        let cell_count = grid.size().get_cell_count();
+        let cell_count = grid.size().cell_count();
         let mut coverage = Self {
             table: CoverageTable::new(walk_index.interior_length),
             two_digit_prefixes,
@@ -101,12 +101,12 @@ impl Coverage {
             }
             let has_digit_one = |neighbor: usize| self.digits[neighbor].index() == 1;
             let supplies_prefix = self.two_digit_prefixes.contains(10 + digit)
-                && self.walk_index.iter_neighbors(cell).any(has_digit_one);
+                && self.walk_index.neighbor_cells(cell).any(has_digit_one);
             for affix in [Some(digit), supplies_prefix.then_some(10 + digit)]
                 .into_iter()
                 .flatten()
             {
-                for neighbor in self.walk_index.iter_neighbors(cell) {
+                for neighbor in self.walk_index.neighbor_cells(cell) {
                     self.affix_counts[neighbor][affix] += 1;
                     self.affixes[neighbor] = self.affixes[neighbor] | AffixSet::from_affix(affix);
                 }
@@ -124,11 +124,11 @@ impl Coverage {
     }
 
     /// Returns the digits in row-major order.
-    pub fn get_digits(&self) -> &[Digit] {
+    pub fn digits(&self) -> &[Digit] {
         &self.digits
     }
 
-    pub fn get_walk_index(&self) -> &InteriorWalkIndex {
+    pub fn walk_index(&self) -> &InteriorWalkIndex {
         &self.walk_index
     }
 
@@ -167,7 +167,7 @@ impl Coverage {
     /// 0 and 1, each interior walk that ends there gains or loses one row or column of its outer product.
     #[inline(always)]
     fn update_affix_counts<const ADD: bool>(&mut self, cell: usize, affix: Affix) {
-        for neighbor in self.walk_index.iter_neighbors(cell) {
+        for neighbor in self.walk_index.neighbor_cells(cell) {
             let count = &mut self.affix_counts[neighbor][affix];
             *count = if ADD { *count + 1 } else { *count - 1 };
             if *count != u8::from(ADD) {

@@ -56,7 +56,7 @@ impl CoverageTable {
         power_of_ten(interior_length) as usize * bytes_per_infix
     }
 
-    pub const fn get_index_count(&self) -> usize {
+    pub const fn index_count(&self) -> usize {
         self.required.len() * INDICES_PER_INFIX
     }
 
@@ -120,7 +120,7 @@ impl CoverageTable {
         self.forbidden_index = None;
         self.required.fill(BitMatrix16::default());
         // Implied numbers are skipped: 123 is a prefix of 1231, and under the stay rule 123 implies 1223.
-        for number in rules.get_first_number()..goal {
+        for number in rules.first_number()..goal {
             if number.is_multiple_of(CANCEL_CHECK_INTERVAL as Number) {
                 control.check_canceled()?;
             }
@@ -130,7 +130,7 @@ impl CoverageTable {
             }
         }
         for (infix, counter) in self.counters.iter().enumerate() {
-            self.missing[infix] = self.required[infix] & !counter.get_nonzero_mask();
+            self.missing[infix] = self.required[infix] & !counter.nonzero_mask();
         }
         Ok(())
     }
@@ -145,7 +145,7 @@ impl CoverageTable {
     }
 
     #[inline(always)]
-    pub const fn get_forbidden_index(&self) -> Option<NumberIndex> {
+    pub const fn forbidden_index(&self) -> Option<NumberIndex> {
         self.forbidden_index
     }
 

@@ -11,7 +11,7 @@ use crate::{
 
 /// Returns, for each `NumberIndex`, whether it is missing.
 fn get_missing_flags(coverage: &Coverage) -> Vec<bool> {
-    let mut flags = vec![false; coverage.table.get_index_count()];
+    let mut flags = vec![false; coverage.table.index_count()];
     coverage.table.for_each_missing(|index| flags[index] = true);
     flags
 }
@@ -50,7 +50,7 @@ proptest! {
         let spec = RandomGridSpec { size, seed, digits: (0..digit_count).filter_map(Digit::new).collect() };
         let mut coverage = build_coverage(&spec.generate_grid(), rules, goal);
         for (cell, digit) in changes {
-            let (cell, digit) = (cell % size.get_cell_count(), Digit::new(digit % digit_count).unwrap());
+            let (cell, digit) = (cell % size.cell_count(), Digit::new(digit % digit_count).unwrap());
             coverage.remove_digit(cell);
             let mut expected = get_missing_flags(&coverage);
             coverage.for_each_gain(cell, |index, gain_digit| expected[index] &= gain_digit != digit.index());
@@ -58,7 +58,7 @@ proptest! {
             prop_assert!(get_missing_flags(&coverage) == expected, "for_each_gain must predict the change");
         }
 
-        let grid = Grid::new(size, coverage.get_digits().to_vec());
+        let grid = Grid::new(size, coverage.digits().to_vec());
         prop_assert_eq!(&coverage.table, &build_coverage(&grid, rules, goal).table);
         let board = Board::new(&grid, rules);
         for number in (goal / 10..goal).step_by(7).filter(|&number| !(stay && has_repeated_digit(number))) {

@@ -3,7 +3,7 @@
 use rand::{RngExt, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 
 use crate::{
-    engine::{Board, Number, iter_digits},
+    engine::{Board, Number, decimal_digits},
     grid::{Cell, Digit, DigitSet, Grid, Rules},
 };
 
@@ -24,15 +24,15 @@ impl GridEditor {
             board: Board::new(&grid, rules),
             grid,
             forbidden_number,
-            forbidden_digits: iter_digits(forbidden_number).collect(),
+            forbidden_digits: decimal_digits(forbidden_number).collect(),
         }
     }
 
-    pub const fn get_grid(&self) -> &Grid {
+    pub const fn grid(&self) -> &Grid {
         &self.grid
     }
 
-    pub const fn get_board(&self) -> &Board {
+    pub const fn board(&self) -> &Board {
         &self.board
     }
 
@@ -56,7 +56,7 @@ impl GridEditor {
                 continue;
             }
             let is_swapped = (0..swap_attempt_count).any(|_| {
-                let other = size.get_cell(rng.random_range(0..size.get_cell_count()));
+                let other = size.get_cell(rng.random_range(0..size.cell_count()));
                 self.try_swap(cell, other)
             });
             if is_swapped {
@@ -118,7 +118,7 @@ impl GridEditor {
         let previous_digit = self.get_digit(cell);
         self.grid[cell] = Some(digit);
         let board = &mut self.board;
-        board.digits[board.layout.get_index(cell)] = digit.get_value();
+        board.digits[board.layout.get_index(cell)] = digit.value();
         board.digit_bitsets[previous_digit.index()].set_member(cell, false);
         board.digit_bitsets[digit.index()].set_member(cell, true);
         board.suffix_masks.take();
@@ -153,7 +153,7 @@ impl GridEditor {
         };
         self.board
             .rules()
-            .iter_neighbors(self.grid.size(), cell)
+            .neighbor_cells(self.grid.size(), cell)
             .filter(|&neighbor| self.get_digit(neighbor) == next_digit)
             .find_map(|neighbor| {
                 let mut walk = self.find_walk_from(neighbor, digits.clone())?;

@@ -103,10 +103,10 @@ impl GenerationProblem<'_> {
     /// Returns the missing numbers below `answer` in ascending order, and reports the progress.
     /// The count is limited to the cell count, since each planted number changes a cell.
     fn scan_missing(&self, board: &Board) -> Result<Vec<Number>, GenerateError> {
-        let max_count = self.spec.size.get_cell_count();
+        let max_count = self.spec.size.cell_count();
         let scan_control = self.control.create_child();
         let mut missing = Vec::new();
-        let mut scanned_end = self.rules.get_first_number();
+        let mut scanned_end = self.rules.first_number();
         while scanned_end < self.answer && missing.len() < max_count {
             self.check_canceled_or_expired()?;
             let chunk_end = (scanned_end + 1).next_multiple_of(SCAN_CHUNK_LENGTH);

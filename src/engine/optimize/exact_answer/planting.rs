@@ -8,7 +8,7 @@ use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::{GenerateError, GenerationProblem, editor::GridEditor};
 use crate::{
-    engine::{Board, CellSet, Number, iter_digits},
+    engine::{Board, CellSet, Number, decimal_digits},
     grid::{Digit, Grid},
 };
 
@@ -29,7 +29,7 @@ impl<'a> Planter<'a> {
         Self {
             problem,
             editor: GridEditor::new(problem.spec.generate_grid(), problem.rules, problem.answer),
-            visit_counts: vec![0; problem.spec.size.get_cell_count()],
+            visit_counts: vec![0; problem.spec.size.cell_count()],
             // The seed itself would repeat the output that filled the grid.
             rng: Xoshiro256PlusPlus::seed_from_u64(!problem.spec.seed),
         }
@@ -38,7 +38,7 @@ impl<'a> Planter<'a> {
     /// Returns a grid with the requested answer, or `None` once the missing count stops decreasing.
     pub fn run_until_stalled(&mut self) -> Result<Option<Grid>, GenerateError> {
         let problem = self.problem;
-        let cell_count = problem.spec.size.get_cell_count();
+        let cell_count = problem.spec.size.cell_count();
         let mut min_missing_count = usize::MAX;
         let (mut stalled_round_count, mut stalled_plant_count) = (0, 0);
         self.visit_counts.fill(0);
@@ -47,10 +47,10 @@ impl<'a> Planter<'a> {
             self.editor
                 .break_forbidden_walks(problem.spec.digits, &mut self.rng);
             // The result is confirmed on a new board, which does not depend on incremental updates.
-            let board = Board::new(self.editor.get_grid(), problem.rules);
+            let board = Board::new(self.editor.grid(), problem.rules);
             let missing = problem.scan_missing(&board)?;
             if missing.is_empty() && !board.can_spell(problem.answer) {
-                return Ok(Some(self.editor.get_grid().clone()));
+                return Ok(Some(self.editor.grid().clone()));
             }
             if missing.len() < min_missing_count {
                 min_missing_count = missing.len();
@@ -67,7 +67,7 @@ impl<'a> Planter<'a> {
     /// includes the current number, so it stays above 0.
     fn plant_numbers(&mut self, numbers: &[Number]) -> Result<(), GenerateError> {
         let control = self.problem.control;
-        let initial_progress = control.get_progress();
+        let initial_progress = control.progress();
         for (planted_count, &number) in (0..).zip(numbers) {
             self.problem.check_canceled_or_expired()?;
             control.set_progress(initial_progress.saturating_sub(planted_count));
@@ -78,9 +78,9 @@ impl<'a> Planter<'a> {
 
     /// Changes one cell so that `number` is spelled, unless it already is or no allowed change does that.
     fn plant_number(&mut self, number: Number) {
-        let board = self.editor.get_board();
-        let size = board.get_size();
-        let digits: Vec<_> = iter_digits(number).collect();
+        let board = self.editor.board();
+        let size = board.size();
+        let digits: Vec<_> = decimal_digits(number).collect();
         let after_prefix = compute_reachable_cells(board, digits.iter());
         let last_index = digits.len() - 1;
         if after_prefix[last_index].intersects_with(board.get_digit_cells(digits[last_index])) {
@@ -141,9 +141,9 @@ mod tests {
             control: &control,
         };
         let mut planter = Planter::new(&problem);
-        let missing = problem.scan_missing(planter.editor.get_board()).unwrap();
-        assert!(control.get_progress() > 1);
+        let missing = problem.scan_missing(planter.editor.board()).unwrap();
+        assert!(control.progress() > 1);
         planter.plant_numbers(&missing).unwrap();
-        assert_eq!(control.get_progress(), 1);
+        assert_eq!(control.progress(), 1);
     }
 }

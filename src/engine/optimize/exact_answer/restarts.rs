@@ -12,7 +12,7 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use super::{GenerateError, GenerationProblem, small_grids::search_small_grid};
 use crate::{
     engine::{
-        Board, iter_digits,
+        Board, decimal_digits,
         optimize::{
             annealing::{Annealer, InitialTemperature, LocalSearch, SearchState},
             coverage::{Coverage, CoverageParameters, InteriorWalkIndex},
@@ -48,12 +48,12 @@ impl<'a> RestartSearch<'a> {
         // The table must include the answer itself, in order to forbid it.
         let parameters = CoverageParameters::from_goal(problem.answer.saturating_add(1));
         let length = parameters.interior_length;
-        let is_supported = size.get_cell_count() <= MAX_CELL_COUNT
+        let is_supported = size.cell_count() <= MAX_CELL_COUNT
             && length <= InteriorWalkIndex::get_max_length(size, moves);
         if !is_supported {
             return None;
         }
-        let is_unused = |&digit: &Digit| iter_digits(problem.answer).all(|used| used != digit);
+        let is_unused = |&digit: &Digit| decimal_digits(problem.answer).all(|used| used != digit);
         let initial_spec = RandomGridSpec {
             digits: problem.spec.digits.iter().filter(is_unused).collect(),
             ..problem.spec
@@ -73,7 +73,7 @@ impl<'a> RestartSearch<'a> {
     pub fn run_until_solved(mut self) -> Result<Grid, GenerateError> {
         let problem = self.problem;
         let size = problem.spec.size;
-        let free_cells: Vec<_> = (0..size.get_cell_count()).collect();
+        let free_cells: Vec<_> = (0..size.cell_count()).collect();
         let mut last_report_time = Instant::now();
         let mut report_progress = |digits: &[Digit]| {
             if last_report_time.elapsed() >= PROGRESS_INTERVAL {
@@ -106,7 +106,7 @@ impl<'a> RestartSearch<'a> {
             let should_continue = || !is_expired(problem.deadline);
             annealer.run_schedule(&mut search, &mut report_progress, should_continue)?;
             if search.coverage.table.is_goal_reached() {
-                let grid = Grid::new(size, search.coverage.get_digits().to_vec());
+                let grid = Grid::new(size, search.coverage.digits().to_vec());
                 let board = Board::new(&grid, problem.rules);
                 if board.answer(&problem.control.create_child())? == problem.answer {
                     return Ok(grid);
@@ -132,7 +132,7 @@ impl<'a> RestartSearch<'a> {
         coverage.table.forbid_number(problem.answer);
         let rng = Xoshiro256PlusPlus::seed_from_u64(self.rng.random());
         let mut search = LocalSearch::new(coverage, problem.spec.digits, rng);
-        for cell in 0..problem.spec.size.get_cell_count() {
+        for cell in 0..problem.spec.size.cell_count() {
             problem.check_canceled_or_expired()?;
             search.resample_cell(cell, UNIFORM_TEMPERATURE);
         }

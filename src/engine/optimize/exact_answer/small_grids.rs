@@ -33,7 +33,7 @@ pub fn check_answer_with_search(
     let Err(error) = check_answer(size, rules, answer) else {
         return Ok(());
     };
-    if let Some(goal) = error.get_max_suggested_answer()
+    if let Some(goal) = error.max_suggested_answer()
         && is_search_tractable(size, goal)
         && find_proved_optimum(size, rules).is_none()
     {

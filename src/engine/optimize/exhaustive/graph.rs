@@ -14,7 +14,7 @@ pub(super) struct CellGraph<const WORDS: usize> {
 impl<const WORDS: usize> CellGraph<WORDS> {
     pub fn new(size: Size, rules: Rules) -> Self {
         let collect_neighbors = |cell| {
-            let neighbors = rules.iter_neighbors(size, cell);
+            let neighbors = rules.neighbor_cells(size, cell);
             neighbors
                 .filter(|&neighbor| neighbor != cell)
                 .map(|neighbor| size.get_cell_index(neighbor))
@@ -39,24 +39,24 @@ impl<const WORDS: usize> CellGraph<WORDS> {
             size.get_cell_index(Cell::new(row, column))
         };
         let list_images = |symmetry| {
-            let images = size.iter_cells().map(|cell| map_cell(symmetry, cell));
+            let images = size.cells().map(|cell| map_cell(symmetry, cell));
             images.collect()
         };
         Self {
-            neighbors: size.iter_cells().map(collect_neighbors).collect(),
+            neighbors: size.cells().map(collect_neighbors).collect(),
             symmetries: (0..symmetry_count).map(list_images).collect(),
         }
     }
 
     #[inline(always)]
     pub fn compute_neighbors(&self, cells: CellMask<WORDS>) -> CellMask<WORDS> {
-        let masks = cells.iter_cells().map(|cell| self.neighbors[cell]);
+        let masks = cells.cells().map(|cell| self.neighbors[cell]);
         masks.fold(CellMask::EMPTY, |union, mask| union | mask)
     }
 
     /// Returns the smallest image of `cells` under the symmetries.
     pub fn find_min_image(&self, cells: CellMask<WORDS>) -> CellMask<WORDS> {
-        let map_cells = |images: &Vec<usize>| cells.iter_cells().map(|cell| images[cell]).collect();
+        let map_cells = |images: &Vec<usize>| cells.cells().map(|cell| images[cell]).collect();
         self.symmetries.iter().map(map_cells).fold(cells, Ord::min)
     }
 }

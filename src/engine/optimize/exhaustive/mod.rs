@@ -82,7 +82,7 @@ pub fn search_exhaustively(
 
 /// Returns `false` if `size` or `goal` exceeds that of every search that is known to finish.
 pub(super) const fn is_search_tractable(size: Size, goal: Number) -> bool {
-    size.get_cell_count() <= MAX_TRACTABLE_CELL_COUNT && goal <= MAX_TRACTABLE_GOAL
+    size.cell_count() <= MAX_TRACTABLE_CELL_COUNT && goal <= MAX_TRACTABLE_GOAL
 }
 
 /// A search times out at either of these.
@@ -110,7 +110,7 @@ pub(super) fn search_within_limits(
         claimed_count: AtomicU64::new(0),
         outcome: OnceLock::new(),
     };
-    if size.get_cell_count() <= 64 {
+    if size.cell_count() <= 64 {
         problem.run_threads::<1>();
     } else {
         problem.run_threads::<{ MAX_CELLS / 64 }>();
@@ -139,7 +139,7 @@ struct SearchProblem<'a> {
 impl SearchProblem<'_> {
     fn run_threads<const WORDS: usize>(&self) {
         let graph = CellGraph::<WORDS>::new(self.size, self.rules);
-        run_on_threads(self.control.get_thread_count(), &|_| {
+        run_on_threads(self.control.thread_count(), &|_| {
             ClassSearch::run_search(self, &graph);
         });
     }

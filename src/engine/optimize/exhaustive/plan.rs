@@ -126,7 +126,7 @@ fn list_required_strings(requirements: &Requirements) -> Vec<Vec<Digit>> {
     let mut strings = vec![Vec::new()];
     let mut index = 0;
     while index < strings.len() && strings[index].len() < MAX_STRING_LENGTH {
-        for digit in Digit::iter_all() {
+        for digit in Digit::iter() {
             let string = [&strings[index][..], &[digit]].concat();
             if requirements.is_required(&string) {
                 strings.push(string);
@@ -160,7 +160,7 @@ fn group_interchangeable_digits(
         is_list_complete && strings[1..].iter().all(is_image_required)
     };
     let is_required = |&digit: &Digit| requirements.is_required(&[digit]);
-    let mut digits: Vec<_> = Digit::iter_all().filter(is_required).collect();
+    let mut digits: Vec<_> = Digit::iter().filter(is_required).collect();
     digits.sort_by_cached_key(|digit| {
         Reverse(
             strings

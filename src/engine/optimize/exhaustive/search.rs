@@ -38,7 +38,7 @@ pub(super) struct ClassSearch<'a, const WORDS: usize> {
 
 impl<'a, const WORDS: usize> ClassSearch<'a, WORDS> {
     pub fn run_search(problem: &'a SearchProblem<'a>, graph: &'a CellGraph<WORDS>) {
-        let all_cells = CellMask::from_range_below(problem.size.get_cell_count());
+        let all_cells = CellMask::from_range_below(problem.size.cell_count());
         let degrees = graph.neighbors.iter().map(|mask| mask.count_cells());
         let free = FreeCells {
             cells: all_cells,
@@ -120,9 +120,9 @@ impl<'a, const WORDS: usize> ClassSearch<'a, WORDS> {
 
     /// Cells that belong to no class get the digit 0, since an extra cell never removes a walk.
     fn build_grid(&self) -> Grid {
-        let mut digits = vec![Digit::ZERO; self.problem.size.get_cell_count()];
-        for (digit, class) in Digit::iter_all().zip(self.classes) {
-            for cell in class.iter_cells() {
+        let mut digits = vec![Digit::ZERO; self.problem.size.cell_count()];
+        for (digit, class) in Digit::iter().zip(self.classes) {
+            for cell in class.cells() {
                 digits[cell] = digit;
             }
         }
@@ -160,7 +160,7 @@ fn visit_node<const WORDS: usize>(
             .saturating_sub(level.reserved_cell_count);
         let max_size = available_count / level.remaining_group_digit_count;
         for size in level.min_class_size.max(previous_class.count_cells())..=max_size {
-            let previous_last_cell = previous_class.iter_cells().last();
+            let previous_last_cell = previous_class.cells().last();
             let min_last_cell = previous_last_cell.filter(|_| size == previous_class.count_cells());
             enumerator.restart_enumeration(free, size, min_last_cell.unwrap_or(0));
             while !enumerator.is_exhausted() {

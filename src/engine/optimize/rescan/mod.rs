@@ -101,11 +101,11 @@ impl RescanSearch {
 }
 
 impl SearchState for RescanSearch {
-    fn get_digits(&self) -> &[Digit] {
+    fn digits(&self) -> &[Digit] {
         &self.digits
     }
 
-    fn get_adjacency(&self) -> &Adjacency {
+    fn adjacency(&self) -> &Adjacency {
         &self.adjacency
     }
 
@@ -165,7 +165,7 @@ impl SearchState for RescanSearch {
         self.cumulative_costs.last() == Some(&0.0)
     }
 
-    fn get_answer_estimate(&self) -> Option<Number> {
+    fn answer_estimate(&self) -> Option<Number> {
         Some(self.min_missing.unwrap_or(Number::MAX))
     }
 }

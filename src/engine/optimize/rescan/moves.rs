@@ -7,7 +7,7 @@
 use crate::{
     engine::optimize::{
         adjacency::Adjacency,
-        annealing::{SearchMove, iter_swap_pairs},
+        annealing::{SearchMove, swap_pairs},
     },
     grid::{Cell, Digit, Region, Size},
 };
@@ -18,11 +18,11 @@ pub(super) fn list_moves(
     adjacency: &Adjacency,
     free_cells: &[usize],
 ) -> Vec<SearchMove> {
-    let are_all_free = free_cells.len() == size.get_cell_count();
+    let are_all_free = free_cells.len() == size.cell_count();
     let mut moves = Vec::new();
     for &cell in free_cells {
-        moves.extend(Digit::iter_all().map(|digit| SearchMove::Assign(cell, digit)));
-        for cells in iter_swap_pairs(cell, adjacency, free_cells) {
+        moves.extend(Digit::iter().map(|digit| SearchMove::Assign(cell, digit)));
+        for cells in swap_pairs(cell, adjacency, free_cells) {
             moves.push(SearchMove::Swap(cells));
             if are_all_free {
                 let regions = list_exchange_regions(cells.map(|cell| size.get_cell(cell)), size);
@@ -35,8 +35,8 @@ pub(super) fn list_moves(
         }
     }
     if are_all_free {
-        for a in Digit::iter_all() {
-            let larger_digits = Digit::iter_all().filter(|&b| b > a);
+        for a in Digit::iter() {
+            let larger_digits = Digit::iter().filter(|&b| b > a);
             moves.extend(larger_digits.map(|b| SearchMove::Relabel([a, b])));
         }
     }
@@ -45,8 +45,8 @@ pub(super) fn list_moves(
 
 /// Returns the rows and the columns of two adjacent cells: whole, and from those cells to the nearer border.
 fn list_exchange_regions([a, b]: [Cell; 2], size: Size) -> [Region; 4] {
-    let (pair, last) = (Region::between(a, b), size.get_last_cell());
-    let (start, end) = (pair.corner, pair.get_last_cell());
+    let (pair, last) = (Region::between(a, b), size.last_cell());
+    let (start, end) = (pair.corner, pair.last_cell());
     let extend_to_border = |start: usize, end: usize, last: usize| {
         if start <= last - end {
             (0, end)

@@ -80,9 +80,8 @@ impl SuffixTable {
         if let Some(old_slot) = *self.slots.get_mut(cell) {
             self.root.toggle_slot(*self.digits.get_mut(cell), old_slot);
         }
-        *self.slots.get_mut(cell) =
-            digit.and_then(|digit| self.root.allocate_slot(digit.get_value()));
-        *self.digits.get_mut(cell) = digit.map_or(NO_DIGIT, Digit::get_value);
+        *self.slots.get_mut(cell) = digit.and_then(|digit| self.root.allocate_slot(digit.value()));
+        *self.digits.get_mut(cell) = digit.map_or(NO_DIGIT, Digit::value);
         let [first, last] = self.dirty_corners.unwrap_or([cell; 2]);
         self.dirty_corners = Some([
             Cell::new(first.row.min(cell.row), first.column.min(cell.column)),

@@ -99,7 +99,7 @@ fn the_missing_numbers_and_the_cost_follow_every_move() {
 #[test]
 fn a_record_reaches_its_answer_as_a_goal_and_no_more() {
     let is_covered = |record: &&crate::catalog::Record| {
-        RescanSearch::is_supported(record.get_size(), record.rules) && record.example.answer >= 2000
+        RescanSearch::is_supported(record.size(), record.rules) && record.example.answer >= 2000
     };
     for record in crate::catalog::RECORDS.iter().filter(is_covered) {
         let (grid, answer) = (record.example.grid(), record.example.answer);
@@ -109,7 +109,7 @@ fn a_record_reaches_its_answer_as_a_goal_and_no_more() {
             search.load_state(&grid, goal);
             search.update_weights(NO_UPDATE);
             assert_eq!(
-                search.get_answer_estimate(),
+                search.answer_estimate(),
                 Some(expected_bound),
                 "{}",
                 record.example.name

@@ -1,5 +1,5 @@
 //! Decodes bytes into events, independently of read boundaries. It reads no clock: the caller waits
-//! for [`InputDecoder::get_read_timeout`], and then calls [`InputDecoder::flush_on_timeout`].
+//! for [`InputDecoder::read_timeout`], and then calls [`InputDecoder::flush_on_timeout`].
 
 use std::{mem, time::Duration};
 
@@ -60,7 +60,7 @@ impl InputDecoder {
     }
 
     /// Returns how long to wait for the rest of `pending`, or `None` if it is empty.
-    pub fn get_read_timeout(&self) -> Option<Duration> {
+    pub fn read_timeout(&self) -> Option<Duration> {
         match self.pending[..] {
             [] => None,
             [ESC] => Some(ESCAPE_TIMEOUT),

@@ -32,7 +32,7 @@ impl PasteDetector {
 
     /// Returns the idle time that ends the burst. It is zero for a single key, and longest for a
     /// large paste, which a network may deliver in chunks.
-    pub fn get_read_timeout(&self) -> Duration {
+    pub fn read_timeout(&self) -> Duration {
         let milliseconds = match self.text.chars().take(256).count() {
             0 | 1 => 0,
             256 => 150,
@@ -171,12 +171,12 @@ mod tests {
     #[test]
     fn a_large_paste_waits_for_its_next_chunk() {
         let detector = build_detector(&format!("{}\r", "1".repeat(300)));
-        assert!(detector.get_read_timeout() > Duration::from_millis(100));
+        assert!(detector.read_timeout() > Duration::from_millis(100));
     }
 
     #[test]
     fn a_single_key_does_not_wait() {
-        assert_eq!(build_detector("７").get_read_timeout(), Duration::ZERO);
+        assert_eq!(build_detector("７").read_timeout(), Duration::ZERO);
     }
 
     #[test]

@@ -36,7 +36,7 @@ fn decode_chunks(chunks: &[&[u8]], interval: Duration) -> Vec<Event> {
     let mut events = Vec::new();
     for chunk in chunks {
         if decoder
-            .get_read_timeout()
+            .read_timeout()
             .is_some_and(|timeout| timeout < interval)
         {
             events.extend(decoder.flush_on_timeout());
@@ -44,7 +44,7 @@ fn decode_chunks(chunks: &[&[u8]], interval: Duration) -> Vec<Event> {
         events.extend(decoder.decode_bytes(chunk));
     }
     events.extend(decoder.flush_on_timeout());
-    assert_eq!(decoder.get_read_timeout(), None);
+    assert_eq!(decoder.read_timeout(), None);
     events
 }
 

@@ -52,9 +52,9 @@ fn decode_until_closed(chunks: &Receiver<Vec<u8>>, sender: &Sender<LoopMessage>)
     let mut paste_detector = PasteDetector::default();
     loop {
         let timeout = if paste_detector.is_empty() {
-            decoder.get_read_timeout().unwrap_or(Duration::MAX)
+            decoder.read_timeout().unwrap_or(Duration::MAX)
         } else {
-            paste_detector.get_read_timeout()
+            paste_detector.read_timeout()
         };
         let events = match chunks.recv_timeout(timeout) {
             Ok(bytes) => decoder.decode_bytes(&bytes),

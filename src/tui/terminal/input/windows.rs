@@ -23,7 +23,7 @@ fn forward_burst(sender: &Sender<LoopMessage>) -> io::Result<()> {
     let mut paste_detector = PasteDetector::default();
     loop {
         send_events(paste_detector.push(event::read()?), sender);
-        if !event::poll(paste_detector.get_read_timeout().max(MIN_READ_TIMEOUT))? {
+        if !event::poll(paste_detector.read_timeout().max(MIN_READ_TIMEOUT))? {
             send_events(paste_detector.flush(), sender);
             return Ok(());
         }

@@ -82,7 +82,7 @@ pub(super) fn measure_braille_card(grid_size: Size, available: ScreenSize) -> Op
         ((rows * scale / 4.0).ceil() as u16).min(max_height),
     );
     let dot_count = 8 * usize::from(width) * usize::from(height);
-    (grid_size.get_cell_count() <= MAX_CELLS_PER_DOT * dot_count)
+    (grid_size.cell_count() <= MAX_CELLS_PER_DOT * dot_count)
         .then_some(ScreenSize::new(width + 2, height + 2))
 }
 
@@ -229,7 +229,7 @@ fn draw_arrow(canvas: &mut Canvas<'_>, gap_area: Rect, digit: Digit) {
 fn draw_digits(canvas: &mut Canvas<'_>, area: Rect, grid: &Grid, step: &Step, scale: usize) {
     let theme = canvas.theme;
     let (block_width, block_height) = (2 * scale - 1, (scale - 1).max(1));
-    for cell in grid.size().iter_cells() {
+    for cell in grid.size().cells() {
         let Some(digit) = grid[cell] else { continue };
         let offset = (1 + 2 * scale * cell.column, scale * cell.row);
         let block = get_sub_area(area, offset, (block_width, block_height));

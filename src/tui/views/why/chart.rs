@@ -109,7 +109,7 @@ fn abbreviate_number(number: Number) -> String {
 
 pub(super) fn draw_chart(canvas: &mut Canvas<'_>, area: Rect, proof: &Proof<'_>) {
     let Some(answer) = proof.answer else { return };
-    let (theme, numbers) = (canvas.theme, proof.puzzle.rules.get_first_number()..answer);
+    let (theme, numbers) = (canvas.theme, proof.puzzle.rules.first_number()..answer);
     let (heading_area, rest) = split_top(area, 1);
     let heading = format_spelled_range(&numbers);
     let free_width = area.width.saturating_sub(heading.len() as u16 + 2);

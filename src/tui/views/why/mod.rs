@@ -44,16 +44,16 @@ pub struct WhyView {
 
 impl WhyView {
     fn request_walk_counts(&mut self, context: ViewContext<'_>, spawner: &TaskSpawner) {
-        let Some(candidate) = context.analysis.get_explanation() else {
+        let Some(candidate) = context.analysis.explanation() else {
             return self.walk_counts.clear_value();
         };
-        let snapshot = context.analysis.get_snapshot();
-        let is_immediate = snapshot.grid.size().get_cell_count() <= MAX_IMMEDIATE_CELL_COUNT;
+        let snapshot = context.analysis.snapshot();
+        let is_immediate = snapshot.grid.size().cell_count() <= MAX_IMMEDIATE_CELL_COUNT;
         let key = (snapshot.generation, candidate.explanation.number);
         self.walk_counts.request_value(key, || {
             let (snapshot, candidate) = (Arc::clone(snapshot), Arc::clone(candidate));
             spawner.spawn_task(Scheduling::from_is_immediate(is_immediate), move |task| {
-                (snapshot.get_board()).count_walks(&candidate.explanation, &task.control)
+                (snapshot.board()).count_walks(&candidate.explanation, &task.control)
             })
         });
     }
@@ -62,23 +62,23 @@ impl WhyView {
         let Some(answer) = get_visible_answer(context) else {
             return self.min_frontiers.clear_value();
         };
-        let snapshot = context.analysis.get_snapshot();
+        let snapshot = context.analysis.snapshot();
         let is_immediate = answer <= MAX_IMMEDIATE_ANSWER
-            && snapshot.grid.size().get_cell_count() <= MAX_IMMEDIATE_CELL_COUNT;
+            && snapshot.grid.size().cell_count() <= MAX_IMMEDIATE_CELL_COUNT;
         let width = WhySections::get_content_area(context.area).width;
         self.min_frontiers
             .request_value((snapshot.generation, width), || {
                 let snapshot = Arc::clone(snapshot);
                 spawner.spawn_task(Scheduling::from_is_immediate(is_immediate), move |task| {
-                    let plan = ChartPlan::new(snapshot.rules.get_first_number()..answer, width);
-                    (snapshot.get_board()).find_min_frontiers(&plan.ranges, &task.control)
+                    let plan = ChartPlan::new(snapshot.rules.first_number()..answer, width);
+                    (snapshot.board()).find_min_frontiers(&plan.ranges, &task.control)
                 })
             });
     }
 }
 
 impl View for WhyView {
-    fn get_id(&self) -> ViewId {
+    fn id(&self) -> ViewId {
         WHY_VIEW
     }
 
@@ -92,7 +92,7 @@ impl View for WhyView {
     }
 
     fn render_panel(&self, canvas: &mut Canvas<'_>, context: ViewContext<'_>) {
-        let Some(candidate) = context.analysis.get_explanation() else {
+        let Some(candidate) = context.analysis.explanation() else {
             let text = match context.candidate.get_number(context.analysis) {
                 Some(number) => format!("Following the walks for {number}…"),
                 None if context.candidate.hides_answer => "The proof will appear here.".into(),
@@ -102,12 +102,12 @@ impl View for WhyView {
             return canvas.draw_paragraph(inner, &text, canvas.theme.faint);
         };
         let proof = Proof {
-            puzzle: &context.workspace.get_document().get_puzzle(),
+            puzzle: &context.workspace.document().puzzle(),
             explanation: &candidate.explanation,
             selected_index: context.candidate.get_focused_index(&candidate.explanation),
-            walk_counts: self.walk_counts.get_value().map(Vec::as_slice),
+            walk_counts: self.walk_counts.value().map(Vec::as_slice),
             answer: get_visible_answer(context),
-            min_frontiers: self.min_frontiers.get_value().map(Vec::as_slice),
+            min_frontiers: self.min_frontiers.value().map(Vec::as_slice),
             cursor: Some(context.cursor),
             max_card_scale: context.grid_scale,
         };
@@ -117,7 +117,7 @@ impl View for WhyView {
 }
 
 fn get_visible_answer(context: ViewContext<'_>) -> Option<Number> {
-    let answer = context.analysis.get_answer();
+    let answer = context.analysis.answer();
     answer.filter(|_| !context.candidate.hides_answer)
 }
 

@@ -51,7 +51,7 @@ impl WhySections {
         let area = Self::get_content_area(panel);
         let card_scale = choose_card_scale(area.as_size(), grid_size, max_card_scale);
         let has_cards = card_scale.is_some();
-        let is_large = grid_size.get_cell_count() >= MIN_CELLS_FOR_SEVERAL_TILE_ROWS;
+        let is_large = grid_size.cell_count() >= MIN_CELLS_FOR_SEVERAL_TILE_ROWS;
         let tile_row = if is_large { 1 + TILE_HEIGHT } else { 0 };
 
         let mut budget = RowBudget(area.height);
@@ -77,8 +77,8 @@ impl WhySections {
         let pictures = cards::measure_braille_card(grid_size, max_picture_size)
             .filter(|_| has_braille && !has_cards)
             .map_or(0, |size| budget.take_rows(size.height + 1));
-        let spare_rows = MAX_CHART_HEIGHT.saturating_sub(chart).min(budget.0);
-        chart += budget.take_rows(spare_rows);
+        let extra_rows = MAX_CHART_HEIGHT.saturating_sub(chart).min(budget.0);
+        chart += budget.take_rows(extra_rows);
         tiles += budget.0;
 
         let mut rest = area;
@@ -101,11 +101,7 @@ impl WhySections {
 
 /// Returns the largest scale at which a card fits for each digit of a usual answer.
 fn choose_card_scale(available: ScreenSize, grid_size: Size, max_scale: u16) -> Option<u16> {
-    let card_count = if grid_size.get_cell_count() <= 150 {
-        2
-    } else {
-        3
-    };
+    let card_count = if grid_size.cell_count() <= 150 { 2 } else { 3 };
     cards::SCALES.into_iter().find(|&scale| {
         let reserved_height = match cards::measure_card(grid_size, scale).height {
             _ if scale > 1 => 16,

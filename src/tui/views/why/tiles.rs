@@ -168,7 +168,7 @@ fn draw_tile(
     for neighbor in proof
         .puzzle
         .rules
-        .iter_neighbors(grid.size(), cell)
+        .neighbor_cells(grid.size(), cell)
         .chain([cell])
     {
         let Some(digit) = grid[neighbor] else {
