@@ -45,5 +45,5 @@ pub use {
 };
 
 pub(crate) use control::is_expired;
-pub(crate) use number::parse_number;
+pub(crate) use number::{count_digits, parse_number};
 pub(crate) use statistics::{DEPTHS, SizeSample, SizeSeries, find_round_bin_width};

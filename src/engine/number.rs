@@ -12,7 +12,7 @@ pub(super) const fn power_of_ten(exponent: usize) -> Number {
     10_u64.pow(exponent as u32)
 }
 
-pub(super) fn count_digits(number: Number) -> usize {
+pub fn count_digits(number: Number) -> usize {
     number.checked_ilog10().unwrap_or(0) as usize + 1
 }
 

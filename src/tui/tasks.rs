@@ -1,7 +1,6 @@
 //! Work on other threads. Dropping a task's handle cancels it, so a stale result never arrives.
 
 use std::{
-    any::TypeId,
     cell::RefCell,
     collections::HashMap,
     num::NonZeroUsize,
@@ -28,7 +27,7 @@ type TaskFn<T> = Box<dyn FnOnce(&TaskContext<T>) -> Result<T, Canceled> + Send>;
 pub enum Scheduling {
     /// The next frame waits briefly for the result, and progress is redrawn until it arrives.
     Foreground,
-    /// Like `Foreground`, for I/O that may block forever and so must not delay its successor.
+    /// Like `Foreground`, for I/O that may block forever. It does not delay the next task with its key.
     BlockingIo,
     /// No frame waits for the result.
     Background,
@@ -47,17 +46,24 @@ impl Scheduling {
     }
 }
 
-/// Starts tasks, and wakes the event loop when one sends an update.
+/// Names a kind of task. A task waits for its canceled predecessor with the same key to end, and does
+/// not start if it is canceled meanwhile, so fast typing cannot pile up running threads.
+pub type TaskKey = &'static str;
+
+/// Starts tasks, and wakes the event loop when one sends an update. Clones share their state.
+#[derive(Clone)]
 pub struct TaskSpawner {
     thread_count: Option<NonZeroUsize>,
     wake: WakeFn,
+    state: Rc<RefCell<SpawnerState>>,
+}
+
+struct SpawnerState {
     /// The time of the event that is being handled.
     now: Instant,
     /// The start time of each foreground task. An entry expires when its task ends or is dropped.
-    foreground_start_times: RefCell<Vec<Weak<Instant>>>,
-    /// One mutex for each call site. A task waits for its canceled predecessor to end, and does not
-    /// start if it is canceled meanwhile, so fast typing cannot pile up running threads.
-    call_site_locks: RefCell<HashMap<TypeId, Arc<Mutex<()>>>>,
+    foreground_start_times: Vec<Weak<Instant>>,
+    locks: HashMap<TaskKey, Arc<Mutex<()>>>,
 }
 
 impl TaskSpawner {
@@ -69,55 +75,61 @@ impl TaskSpawner {
         Self {
             thread_count,
             wake: Arc::new(wake),
-            now: Instant::now(),
-            foreground_start_times: RefCell::default(),
-            call_site_locks: RefCell::default(),
+            state: Rc::new(RefCell::new(SpawnerState {
+                now: Instant::now(),
+                foreground_start_times: Vec::new(),
+                locks: HashMap::new(),
+            })),
         }
     }
 
-    pub(super) const fn now(&self) -> Instant {
-        self.now
+    pub(super) fn now(&self) -> Instant {
+        self.state.borrow().now
     }
 
-    pub(super) fn set_time(&mut self, now: Instant) {
-        self.now = now;
-        let start_times = self.foreground_start_times.get_mut();
-        start_times.retain(|start_time| start_time.strong_count() > 0);
+    pub(super) fn set_time(&self, now: Instant) {
+        let mut state = self.state.borrow_mut();
+        state.now = now;
+        state
+            .foreground_start_times
+            .retain(|start_time| start_time.strong_count() > 0);
     }
 
     /// Returns the start time of the newest foreground task that is still running.
     pub(super) fn newest_foreground_start(&self) -> Option<Instant> {
-        let start_times = self.foreground_start_times.borrow();
-        let running = start_times.iter().filter_map(Weak::upgrade);
+        let state = self.state.borrow();
+        let running = state
+            .foreground_start_times
+            .iter()
+            .filter_map(Weak::upgrade);
         running.map(|start_time| *start_time).max()
     }
 
-    pub(super) fn spawn_task<T, F>(&self, scheduling: Scheduling, task_fn: F) -> TaskHandle<T>
-    where
-        T: Send + 'static,
-        F: FnOnce(&TaskContext<T>) -> Result<T, Canceled> + Send + 'static,
-    {
+    pub(super) fn spawn_task<T: Send + 'static>(
+        &self,
+        key: TaskKey,
+        scheduling: Scheduling,
+        task_fn: impl FnOnce(&TaskContext<T>) -> Result<T, Canceled> + Send + 'static,
+    ) -> TaskHandle<T> {
+        let mut state = self.state.borrow_mut();
         let newest_update = Slot::default();
         let control = Control::new(self.thread_count);
         let context = TaskContext {
             control: control.clone(),
             newest_update: Arc::clone(&newest_update),
             wake: Arc::clone(&self.wake),
-            last_publish_time: Mutex::new(Instant::now()),
+            last_publish_time: Mutex::new(state.now),
         };
-        // Every closure has its own type, which therefore identifies the call site.
-        let call_site_lock = if scheduling == Scheduling::BlockingIo {
-            Arc::default()
-        } else {
-            let mut locks = self.call_site_locks.borrow_mut();
-            Arc::clone(locks.entry(TypeId::of::<F>()).or_default())
+        let lock = match scheduling {
+            Scheduling::BlockingIo => Arc::default(),
+            _ => Arc::clone(state.locks.entry(key).or_default()),
         };
         let pending_fn: Slot<TaskFn<T>> = Arc::new(Mutex::new(Some(Box::new(task_fn))));
         let shared_fn = Arc::clone(&pending_fn);
         // The box makes all tasks share one instantiation of `thread::spawn`.
         let run_task: Box<dyn FnOnce() + Send> = Box::new(move || {
             increase_niceness(TASK_NICENESS);
-            let _guard = call_site_lock.lock();
+            let _guard = lock.lock();
             if let Scheduling::Debounced(delay) = scheduling {
                 context.lower_priority();
                 context.sleep_unless_canceled(delay);
@@ -130,15 +142,16 @@ impl TaskSpawner {
         });
 
         let is_foreground = matches!(scheduling, Scheduling::Foreground | Scheduling::BlockingIo);
-        let foreground_token = is_foreground.then(|| Rc::new(self.now));
-        let mut start_times = self.foreground_start_times.borrow_mut();
-        start_times.extend(foreground_token.as_ref().map(Rc::downgrade));
+        let foreground_token = is_foreground.then(|| Rc::new(state.now));
+        state
+            .foreground_start_times
+            .extend(foreground_token.as_ref().map(Rc::downgrade));
         TaskHandle {
             control,
             thread: Some(thread::spawn(run_task)),
             newest_update,
             pending_fn,
-            start_time: self.now,
+            start_time: state.now,
             foreground_token,
         }
     }
@@ -214,7 +227,7 @@ pub(super) struct TaskHandle<T> {
     /// The closure until its thread starts it, so that canceling frees its captured grid at once.
     pending_fn: Slot<TaskFn<T>>,
     pub start_time: Instant,
-    /// Keeps the task's entry in [`TaskSpawner::foreground_start_times`] alive.
+    /// Keeps the task's entry in [`SpawnerState::foreground_start_times`] alive.
     foreground_token: Option<Rc<Instant>>,
 }
 

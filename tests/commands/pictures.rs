@@ -483,9 +483,10 @@ fn the_menu_saves_the_screen_and_loses_no_file() {
 
     // A key that is typed ahead is not in the picture.
     let app = save(&file, "9");
-    assert!(app.workspace.document().is_unsaved());
+    assert!(app.model().workspace.document().is_unsaved());
     assert_eq!(
-        app.workspace
+        app.model()
+            .workspace
             .document()
             .file
             .as_ref()

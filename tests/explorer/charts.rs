@@ -52,7 +52,7 @@ fn the_statistics_show_one_sample_at_a_time() {
 fn the_optimizer_shows_the_record_in_words_and_on_its_chart() {
     let mut explorer = Explorer::open_random("8", 1);
     explorer.assert_lacks("Record").press_keys("O");
-    explorer.wait_until(|explorer| explorer.app.optimizer.history().is_some());
+    explorer.wait_until(|explorer| explorer.app.model().optimizer.history().is_some());
     explorer
         .assert_contains("Record for 8×8: ")
         .assert_contains("the record is dashed")
@@ -63,7 +63,7 @@ fn the_optimizer_shows_the_record_in_words_and_on_its_chart() {
 fn the_optimizer_ends_with_a_proof_and_announces_the_record() {
     let mut explorer = Explorer::open_sample();
     explorer.press_keys("O");
-    explorer.wait_until(|explorer| !explorer.app.optimizer.is_running());
+    explorer.wait_until(|explorer| !explorer.app.model().optimizer.is_running());
     explorer
         .wait_until_idle()
         .assert_contains("Record for 4×4: 33, proved")

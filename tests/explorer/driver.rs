@@ -316,6 +316,7 @@ impl Explorer {
     pub fn assert_grid(&mut self, rows: &str) -> &mut Self {
         let actual: Vec<String> = self
             .app
+            .model()
             .workspace
             .grid()
             .rows()
@@ -331,7 +332,10 @@ impl Explorer {
 
     /// Returns the number that the view explains.
     pub fn candidate(&self) -> Option<u64> {
-        self.app.candidate.get_number(&self.app.analysis)
+        self.app
+            .model()
+            .candidate
+            .get_number(&self.app.model().analysis)
     }
 
     /// Returns the cells of the frontier that the grid highlights.
@@ -347,6 +351,7 @@ impl Explorer {
     pub fn has_grid_cell_with_style(&self, style: Style) -> bool {
         let has_style = |position| Some(self.buffer[position].bg) == style.bg;
         self.app
+            .model()
             .viewport
             .visible_cells()
             .any(|(_, area)| area.positions().any(has_style))
@@ -354,7 +359,9 @@ impl Explorer {
 
     pub fn has_quit(&mut self) -> bool {
         self.app
-            .take_terminal_commands()
+            .terminal
+            .commands
+            .split_off(0)
             .contains(&TerminalCommand::Quit)
     }
 }

@@ -44,7 +44,7 @@ fn undo_and_redo_cover_every_kind_of_change() {
         .assert_contains("king moves")
         .press_keys("r")
         .assert_contains("seed ");
-    let last = explorer.app.workspace.grid().clone();
+    let last = explorer.app.model().workspace.grid().clone();
     explorer
         .press_keys("uuuuuu")
         .assert_grid(ROWS)
@@ -56,7 +56,7 @@ fn undo_and_redo_cover_every_kind_of_change() {
         .assert_contains("Nothing to undo")
         .press_keys("UUUUUU")
         .assert_contains("king moves");
-    assert_eq!(explorer.app.workspace.grid(), &last);
+    assert_eq!(explorer.app.model().workspace.grid(), &last);
 }
 
 #[test]
@@ -117,7 +117,9 @@ fn quitting_asks_only_about_unsaved_edits() {
         Explorer::open_sample()
             .press_keys("7<C-c><C-c>")
             .app
-            .take_terminal_commands(),
+            .terminal
+            .commands
+            .split_off(0),
         [TerminalCommand::KeepAndQuit]
     );
 }
@@ -135,7 +137,7 @@ fn a_paste_is_one_step_and_runs_no_commands() {
         .assert_contains("cannot use the paste: no grid: no line is a row of digits")
         .assert_grid(ROWS);
     assert_eq!(
-        explorer.press_keys("y").app.take_terminal_commands(),
+        explorer.press_keys("y").app.terminal.commands.split_off(0),
         [TerminalCommand::Copy(SAMPLE.into())]
     );
 }
@@ -146,6 +148,7 @@ fn a_best_edit_is_applied_with_one_key() {
     let sensitivity = explorer
         .show_view("Edits")
         .app
+        .model()
         .analysis
         .sensitivity()
         .unwrap();
@@ -153,14 +156,17 @@ fn a_best_edit_is_applied_with_one_key() {
     explorer
         .press_keys("<Enter>")
         .assert_contains(&format!("Smallest missing number: {}", edit.answer));
-    assert_eq!(explorer.app.workspace.grid()[edit.cell], Some(edit.digit));
+    assert_eq!(
+        explorer.app.model().workspace.grid()[edit.cell],
+        Some(edit.digit)
+    );
 }
 
 #[test]
 fn a_run_of_the_optimizer_is_one_undo_step() {
     let mut explorer = Explorer::open_random("8", 1);
     explorer.press_keys("O").assert_contains("running");
-    explorer.wait_until(|explorer| explorer.app.analysis.answer() >= Some(120));
+    explorer.wait_until(|explorer| explorer.app.model().analysis.answer() >= Some(120));
     explorer
         .press_keys("O")
         .assert_contains("stopped")
@@ -169,7 +175,7 @@ fn a_run_of_the_optimizer_is_one_undo_step() {
         .press_keys("u")
         .assert_contains("The grid has changed since.")
         .assert_lacks("one undo step");
-    assert_eq!(*explorer.app.workspace.grid(), random_grid("8", 1));
+    assert_eq!(*explorer.app.model().workspace.grid(), random_grid("8", 1));
 }
 
 #[test]
@@ -198,8 +204,9 @@ fn edits_anywhere_are_solved_incrementally_and_agree_with_a_full_solve() {
         "u",
     ] {
         let app = &explorer.press_keys(keys).app;
-        let expected = digitwalk::solve(app.workspace.grid(), app.workspace.rules());
-        assert!(app.analysis.is_answer_incremental(), "after {keys}");
+        let expected =
+            digitwalk::solve(app.model().workspace.grid(), app.model().workspace.rules());
+        assert!(app.model().analysis.is_answer_incremental(), "after {keys}");
         explorer.assert_answer(expected);
         answers.insert(expected);
     }
@@ -210,6 +217,7 @@ fn edits_anywhere_are_solved_incrementally_and_agree_with_a_full_solve() {
             .run_command("rules")
             .press_keys("<Down><Enter><Esc>")
             .app
+            .model()
             .analysis
             .is_answer_incremental()
     );
@@ -222,7 +230,7 @@ fn canceling_a_quit_leaves_the_optimizer_running() {
         .press_keys("O")
         .wait_for_text("unsaved")
         .press_keys("qn");
-    assert!(explorer.app.optimizer.is_running());
+    assert!(explorer.app.model().optimizer.is_running());
 }
 
 #[test]

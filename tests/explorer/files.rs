@@ -164,6 +164,7 @@ fn the_edits_of_two_runs_are_both_recovered() {
             .press_keys("<C-r><Down>y")
             .assert_contains("unsaved")
             .app
+            .model()
             .workspace;
         format!(
             "{} {}",
@@ -245,12 +246,18 @@ fn an_optimized_grid_outlives_its_undo() {
     let mut explorer = Explorer::open_random("8", 1);
     explorer.press_keys("O");
     explorer.wait_for_text("unsaved");
-    let optimized = explorer.press_keys("O").app.workspace.grid().clone();
+    let optimized = explorer
+        .press_keys("O")
+        .app
+        .model()
+        .workspace
+        .grid()
+        .clone();
     explorer
         .press_keys("ur<C-r>")
         .assert_contains("optimized (8×8)")
         .press_keys("y");
-    assert_eq!(*explorer.app.workspace.grid(), optimized);
+    assert_eq!(*explorer.app.model().workspace.grid(), optimized);
 }
 
 #[test]

@@ -17,7 +17,10 @@ fn the_form_gives_the_grid_that_gen_gives() {
         .assert_contains("whole number")
         .press_keys("<C-u>42<Enter>")
         .assert_contains("seed 42");
-    assert_eq!(*explorer.app.workspace.grid(), random_grid("8x14", 42));
+    assert_eq!(
+        *explorer.app.model().workspace.grid(),
+        random_grid("8x14", 42)
+    );
     explorer
         .press_keys("R1x3<Tab><Tab>7<Enter>r")
         .assert_grid("777");
@@ -77,6 +80,7 @@ fn the_session_seed_determines_every_random_grid() {
         Explorer::open_sample()
             .press_keys("r+")
             .app
+            .model()
             .workspace
             .grid()
             .clone()
@@ -100,7 +104,7 @@ fn each_preset_size_is_one_key_in_the_dialog() {
             .press_keys(key)
             .assert_lacks("New grid")
             .assert_contains("seed ");
-        assert_eq!(explorer.app.workspace.size().to_string(), size);
+        assert_eq!(explorer.app.model().workspace.size().to_string(), size);
     }
 }
 
@@ -111,7 +115,7 @@ fn a_preset_size_uses_the_seed_field_and_accepts_a_click() {
         .press_keys("R<Tab>7")
         .click_text("50×50")
         .assert_answer(1180);
-    assert_eq!(*explorer.app.workspace.grid(), random_grid("50", 7));
+    assert_eq!(*explorer.app.model().workspace.grid(), random_grid("50", 7));
 }
 
 #[test]
@@ -130,7 +134,7 @@ fn the_answers_of_the_last_random_grids_are_listed_in_order() {
     let mut explorer = Explorer::open_sample();
     let mut expected = String::from("Answers:");
     for keys in ["Rs", "r", "r", "r"] {
-        let workspace = &explorer.press_keys(keys).app.workspace;
+        let workspace = &explorer.press_keys(keys).app.model().workspace;
         expected += &format!(
             " {}",
             reference_solver::answer(workspace.grid(), workspace.rules())

@@ -93,7 +93,7 @@ proptest! {
             }
             explorer.send_event_without_drawing(event);
             // The reference solver could not keep up with a large grid.
-            if explorer.app.workspace.size().cell_count() > 400 {
+            if explorer.app.model().workspace.size().cell_count() > 400 {
                 explorer.press_keys("<Esc>u");
             }
             if ends_batch {
@@ -104,7 +104,7 @@ proptest! {
         if explorer.screen_text().contains("leave the tutorial") {
             explorer.press_keys("q");
         }
-        let answer = reference_solver::answer(explorer.app.workspace.grid(), explorer.app.workspace.rules());
+        let answer = reference_solver::answer(explorer.app.model().workspace.grid(), explorer.app.model().workspace.rules());
         explorer.assert_answer(answer);
         explorer.undo_all();
         explorer.assert_grid("1234/3678/0154/9111").assert_answer(17).assert_lacks("unsaved");

@@ -61,7 +61,7 @@ impl ModelSession {
     }
 
     fn cells(&self) -> String {
-        let digits = self.explorer.app.workspace.grid().digits();
+        let digits = self.explorer.app.model().workspace.grid().digits();
         digits.iter().map(|&digit| get_cell_char(digit)).collect()
     }
 

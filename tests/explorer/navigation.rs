@@ -101,17 +101,17 @@ fn a_click_in_the_overview_moves_the_cursor_there() {
         .click_position(bottom_right.into())
         .assert_lacks("All of ")
         .app
-        .viewport
+        .model()
         .cursor();
     assert!(cursor.row > 270 && cursor.column > 270, "{cursor}");
-    assert!(explorer.app.viewport.is_visible(cursor));
+    assert!(explorer.app.model().viewport.is_visible(cursor));
 }
 
 #[test]
 fn a_click_on_a_frontier_pixel_goes_to_a_frontier_cell() {
     let mut explorer = Explorer::open_random("300", 1);
     zoom_to_overview(&mut explorer);
-    let old_cursor = explorer.app.viewport.cursor();
+    let old_cursor = explorer.app.model().cursor();
     let is_pixel = |symbol: &str| "▘▝▖▗".contains(symbol);
     let pixel = explorer
         .app
@@ -120,7 +120,7 @@ fn a_click_on_a_frontier_pixel_goes_to_a_frontier_cell() {
         .positions()
         .find(|&position| is_pixel(explorer.buffer[position].symbol()))
         .unwrap();
-    let cursor = explorer.click_position(pixel.into()).app.viewport.cursor();
+    let cursor = explorer.click_position(pixel.into()).app.model().cursor();
     assert_ne!(cursor, old_cursor);
     assert!(explorer.list_frontier_cells().contains(&cursor));
 }

@@ -34,12 +34,21 @@ fn the_bound_is_shown_only_within_twice_the_record() {
 #[test]
 fn the_record_opens_by_key_or_click_and_undo_returns_to_the_work() {
     let mut explorer = Explorer::open_random("5", 1);
-    let edited_grid = explorer.press_keys("123").app.workspace.grid().clone();
+    let edited_grid = explorer
+        .press_keys("123")
+        .app
+        .model()
+        .workspace
+        .grid()
+        .clone();
     explorer
         .press_keys("Rb<Enter>")
         .assert_answer(58)
         .assert_contains("Press u to go back");
-    assert_eq!(*explorer.press_keys("u").app.workspace.grid(), edited_grid);
+    assert_eq!(
+        *explorer.press_keys("u").app.model().workspace.grid(),
+        edited_grid
+    );
     explorer
         .show_view("Optimizer")
         .click_text("Record for")

@@ -10,7 +10,10 @@ use crate::{
 
 fn get_walk(explorer: &Explorer) -> Vec<Cell> {
     let app = &explorer.app;
-    app.candidate.get_walk(&app.analysis).to_vec()
+    app.model()
+        .candidate
+        .get_walk(&app.model().analysis)
+        .to_vec()
 }
 
 #[test]
@@ -79,7 +82,7 @@ fn a_click_steps_to_an_adjacent_cell_only() {
         (Cell::new(3, 3), "more than one step"),
         (Cell::new(1, 0), "Robot: 13 "),
     ] {
-        let visible_cells: Vec<_> = explorer.app.viewport.visible_cells().collect();
+        let visible_cells: Vec<_> = explorer.app.model().viewport.visible_cells().collect();
         let (_, area) = visible_cells
             .iter()
             .find(|(other, _)| *other == cell)

@@ -112,7 +112,7 @@ fn saving_and_copying_write_the_line() {
         .enter_path(&path);
     assert_eq!(read_file(&path), text);
     assert_eq!(
-        explorer.app.take_terminal_commands(),
+        explorer.app.terminal.commands.split_off(0),
         [TerminalCommand::Copy(text)]
     );
 }
@@ -124,5 +124,5 @@ fn home_and_end_go_to_the_ends_of_the_list() {
         .run_command("rules")
         .press_keys("<End><Enter><Home><Enter><Esc>");
     explorer.assert_contains("king moves");
-    assert!(explorer.app.workspace.rules().from_zero);
+    assert!(explorer.app.model().workspace.rules().from_zero);
 }

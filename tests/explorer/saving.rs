@@ -136,11 +136,11 @@ fn keep_and_quit_stays_open_if_the_recovery_file_cannot_be_written() {
     explorer
         .press_keys("7qk")
         .assert_contains("cannot keep unsaved work");
-    assert_eq!(explorer.app.take_terminal_commands(), []);
+    assert_eq!(explorer.app.terminal.commands.split_off(0), []);
 
     fs::remove_file(&state_directory).unwrap();
     assert_eq!(
-        explorer.press_keys("qk").app.take_terminal_commands(),
+        explorer.press_keys("qk").app.terminal.commands.split_off(0),
         [TerminalCommand::KeepAndQuit]
     );
     assert_eq!(list_recovery_files(&state_directory).len(), 1);
@@ -210,7 +210,7 @@ fn a_copied_selection_is_tab_separated_and_pastes_back() {
     explorer.press_keys("<Del><S-Right><S-Down>y");
     let copied = "\t2\n3\t6\n";
     assert_eq!(
-        explorer.app.take_terminal_commands(),
+        explorer.app.terminal.commands.split_off(0),
         [TerminalCommand::Copy(copied.into())]
     );
     explorer
@@ -245,7 +245,7 @@ fn unsaved_grids_beyond_the_memory_limit_move_to_recovery_files() {
     explorer
         .advance_time(Duration::from_secs(2))
         .assert_contains("moved to recovery files");
-    assert_eq!(explorer.app.workspace.unsaved_work().count(), 25);
+    assert_eq!(explorer.app.model().workspace.unsaved_work().count(), 25);
     assert!(explorer.press_keys("qy").has_quit());
     explorer.app.close_session();
     assert_eq!(list_recovery_files(directory.path()).len(), 1);

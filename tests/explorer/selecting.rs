@@ -68,7 +68,7 @@ fn a_selection_is_filled_emptied_and_drawn_afresh_in_one_step_each() {
         .press_keys("<Del>")
         .assert_grid("1__4/3__8/0154/9111")
         .press_keys("r");
-    let digits = explorer.app.workspace.grid().digits();
+    let digits = explorer.app.model().workspace.grid().digits();
     assert!(digits.iter().all(Option::is_some));
     assert_eq!(digits[7..], SAMPLE.grid().digits()[7..]);
     explorer
@@ -84,8 +84,8 @@ fn keys_and_the_mouse_select_and_let_go() {
         Explorer::open_sample()
             .press_keys(keys)
             .app
-            .viewport
-            .selection()
+            .model()
+            .selected_region()
             .map(|region| region.size.to_string())
     };
     assert_eq!(selected("Vj<End>").as_deref(), Some("2×4"));
@@ -133,7 +133,12 @@ fn a_line_is_typed_and_a_grid_lands_at_the_selection() {
 fn copied_cells_go_to_the_terminal_and_can_be_laid_down() {
     let mut explorer = Explorer::open_sample();
     assert_eq!(
-        explorer.press_keys("Vly").app.take_terminal_commands(),
+        explorer
+            .press_keys("Vly")
+            .app
+            .terminal
+            .commands
+            .split_off(0),
         [TerminalCommand::Copy("1\t2\n".into())]
     );
     explorer
@@ -168,6 +173,7 @@ fn growing_keeps_the_grid_and_is_no_work_to_be_saved() {
         .press_keys("+++")
         .assert_lacks("unsaved")
         .app
+        .model()
         .workspace
         .grid()
         .clone();
@@ -176,7 +182,7 @@ fn growing_keeps_the_grid_and_is_no_work_to_be_saved() {
         .press_keys("-----")
         .assert_grid("12/36")
         .press_keys("uuuuu");
-    assert_eq!(*explorer.app.workspace.grid(), grid);
+    assert_eq!(*explorer.app.model().workspace.grid(), grid);
     assert!(explorer.press_keys("q").has_quit());
     Explorer::open_sample()
         .press_keys("7+-")
@@ -190,7 +196,7 @@ fn the_optimizer_changes_only_the_selection() {
     explorer.press_keys("Vjjj<End>O");
     explorer.wait_for_text("unsaved");
     let rest = Region::between(Cell::new(4, 0), Cell::new(7, 7));
-    let grid = explorer.press_keys("O").app.workspace.grid();
+    let grid = explorer.press_keys("O").app.model().workspace.grid();
     assert_eq!(
         grid.window(rest.corner, rest.size),
         random_grid("8", 1).window(rest.corner, rest.size)

@@ -167,7 +167,7 @@ fn the_critical_numbers_form_a_cycle_with_the_answer() {
     explorer
         .run_command(NEXT_CRITICAL)
         .assert_contains("Changing row 1, column 2 can lose 2.");
-    assert_eq!(explorer.app.viewport.cursor(), Cell::new(0, 1));
+    assert_eq!(explorer.app.model().cursor(), Cell::new(0, 1));
     for _ in 1..12 {
         explorer.run_command(NEXT_CRITICAL);
     }
@@ -200,7 +200,13 @@ fn a_walk_is_drawn_with_its_directions() {
 #[test]
 fn number_entry_narrows_the_frontier_with_each_digit() {
     let mut explorer = Explorer::open_random("50", 7);
-    let old_grid = explorer.press_keys("/").app.workspace.grid().clone();
+    let old_grid = explorer
+        .press_keys("/")
+        .app
+        .model()
+        .workspace
+        .grid()
+        .clone();
     for (keys, number, cell_count) in [
         ("1", 1, 241),
         ("1", 11, 88),
@@ -215,7 +221,7 @@ fn number_entry_narrows_the_frontier_with_each_digit() {
         assert_eq!(explorer.list_frontier_cells().len(), cell_count, "{number}");
         assert!(explorer.app.dialog.is_none());
     }
-    assert_eq!(*explorer.app.workspace.grid(), old_grid);
+    assert_eq!(*explorer.app.model().workspace.grid(), old_grid);
 }
 
 #[test]
@@ -259,7 +265,15 @@ fn space_starts_playback_one_second_after_a_digit() {
 #[test]
 fn opening_a_dialog_pauses_playback() {
     let mut explorer = Explorer::open_sample();
-    assert!(explorer.press_keys(" ").app.candidate.playback.is_running());
+    assert!(
+        explorer
+            .press_keys(" ")
+            .app
+            .model()
+            .candidate
+            .playback
+            .is_running()
+    );
     let candidate = explorer.candidate();
     explorer
         .press_keys("?")

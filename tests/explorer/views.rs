@@ -71,7 +71,7 @@ fn an_eight_digit_answer_fits_80_by_24() {
 #[test]
 fn all_of_50_by_50_fits_a_large_terminal() {
     let mut explorer = Explorer::open_random("50", 1);
-    let viewport = &explorer.resize_terminal(160, 61).app.viewport;
+    let viewport = &explorer.resize_terminal(160, 61).app.model().viewport;
     assert_eq!(
         (
             viewport.count_visible_rows(),
@@ -255,7 +255,7 @@ fn edits_counts_and_reaches_every_edit_that_helps() {
         .assert_contains("82 edits raise the answer; 81 tie at 209.");
     let marked_cells = explorer.list_frontier_cells();
     let mut visited_cells =
-        Vec::from_iter((0..82).map(|_| explorer.press_keys("<Tab>").app.viewport.cursor()));
+        Vec::from_iter((0..82).map(|_| explorer.press_keys("<Tab>").app.model().cursor()));
     visited_cells.sort_unstable();
     visited_cells.dedup();
     assert_eq!(visited_cells, marked_cells);

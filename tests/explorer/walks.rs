@@ -13,10 +13,11 @@ fn every_step_back_from_the_answer_shows_a_whole_walk() {
         let walk = app.build_highlights().walk;
         let digits = walk
             .iter()
-            .map(|&cell| app.workspace.grid()[cell].unwrap().to_char());
+            .map(|&cell| app.model().workspace.grid()[cell].unwrap().to_char());
         assert_eq!(String::from_iter(digits), number.to_string());
         assert!(
-            walk.iter().all(|&cell| app.viewport.is_visible(cell)),
+            walk.iter()
+                .all(|&cell| app.model().viewport.is_visible(cell)),
             "{screen}"
         );
         assert!(
@@ -37,9 +38,9 @@ fn the_border_gives_the_route() {
 fn a_walk_in_view_is_preferred_to_scrolling() {
     let mut explorer = Explorer::open_random("50", 7);
     explorer.press_keys("<End><PageDown>");
-    let expected = explorer.app.viewport.visible_region();
+    let expected = explorer.app.model().viewport.visible_region();
     explorer.press_keys("/12<Enter>");
-    assert_eq!(explorer.app.viewport.visible_region(), expected);
+    assert_eq!(explorer.app.model().viewport.visible_region(), expected);
     assert!(explorer.has_grid_cell_with_style(explorer.theme.walk));
 }
 

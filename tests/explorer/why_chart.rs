@@ -28,7 +28,7 @@ fn find_bars(explorer: &Explorer) -> Vec<(Position, usize)> {
 }
 
 fn measure_frontier(explorer: &Explorer, number: u64) -> usize {
-    let workspace = &explorer.app.workspace;
+    let workspace = &explorer.app.model().workspace;
     reference_solver::compute_frontier(workspace.grid(), workspace.rules(), number, None).len()
 }
 

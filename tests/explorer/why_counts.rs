@@ -80,7 +80,7 @@ fn parse_walk_counts(explorer: &Explorer) -> Vec<usize> {
 
 /// Returns the frontier of each prefix of `number`, up to the first empty one.
 fn compute_frontiers(explorer: &Explorer, number: u64) -> Vec<BTreeSet<Cell>> {
-    let (workspace, digits) = (&explorer.app.workspace, number.to_string());
+    let (workspace, digits) = (&explorer.app.model().workspace, number.to_string());
     let mut frontiers = Vec::new();
     for length in 1..=digits.len() {
         let prefix = digits[..length].parse().unwrap();
@@ -193,7 +193,12 @@ fn a_small_grid_grows_with_the_window_and_no_picture_is_larger() {
     let mut explorer = Explorer::open_sample();
     let [small, large] = [(80, 24), (160, 48)].map(|(columns, rows)| {
         let card = find_cards(explorer.resize_terminal(columns, rows))[0];
-        let cell_areas = explorer.app.viewport.visible_cells().map(|(_, area)| area);
+        let cell_areas = explorer
+            .app
+            .model()
+            .viewport
+            .visible_cells()
+            .map(|(_, area)| area);
         let grid_area = cell_areas.reduce(Rect::union).unwrap();
         assert!(card.area() <= grid_area.area(), "{card} beside {grid_area}");
         grid_area.area()
@@ -219,7 +224,7 @@ fn brackets_select_every_prefix_and_the_grid_follows() {
     let frontiers = compute_frontiers(&explorer, 1180);
     for (key, expected_index) in [("]", 0), ("]", 1), ("[", 0), ("[", 2)] {
         explorer.press_keys(key);
-        for (cell, area) in explorer.app.viewport.visible_cells() {
+        for (cell, area) in explorer.app.model().viewport.visible_cells() {
             let is_highlighted = area
                 .positions()
                 .any(|position| Some(explorer.buffer[position].bg) == explorer.theme.frontier.bg);

@@ -128,11 +128,11 @@ fn tab_and_a_click_go_to_a_cell_and_the_pages_follow() {
     explorer
         .assert_contains(&format!("Cells 1–{} of 88", tiles.len()))
         .click_position(tiles[2].into());
-    assert_eq!(explorer.app.viewport.cursor(), cells[2]);
+    assert_eq!(explorer.app.model().cursor(), cells[2]);
     explorer
         .press_keys("<BackTab><BackTab><BackTab>")
         .assert_contains("–88 of 88");
-    assert_eq!(explorer.app.viewport.cursor(), cells[87]);
+    assert_eq!(explorer.app.model().cursor(), cells[87]);
     assert_eq!(find_tiles(&explorer).len(), 87 % tiles.len() + 1);
 }
 

@@ -1,35 +1,33 @@
 //! Every dialog in one table: its title, its fields or items, and the action that it produces.
 
-use std::{
-    num::NonZeroUsize,
-    path::{Path, PathBuf},
-};
+use std::{num::NonZeroUsize, path::PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use strum::VariantArray;
 
 use super::{
-    Dialog, Form, Menu, MenuItem, TextField,
-    form::{FormFields, Submission},
+    Dialog,
+    field::TextField,
+    form::{Form, FormFields, Submission},
+    menu::{Menu, MenuItem},
     paths::parse_path,
 };
 use crate::{
     catalog::{self, Record},
-    engine::{optimize, parse_number},
+    engine::parse_number,
     grid::{
         Cell, Digit, DigitSet, RandomGridSpec, Rule, Rules, Size, Transform,
         examples::{Example, SAMPLE},
     },
     storage::format_path,
     tui::{
-        action::Action,
-        editor::{EditCommand, Motion},
-        files::FileCommand,
+        action::{
+            Action, DialogKind, EditCommand, FileCommand, Motion, RecoverySource, ViewCommand,
+            ViewId,
+        },
         keymap::{self, Scope},
-        seeds::SeedGenerator,
-        views::{COLLECTION_VIEW, ViewCommand},
+        model::{Document, Model, Origin},
         widgets::truncate_start,
-        workspace::{Document, DocumentId, Origin},
     },
 };
 
@@ -48,30 +46,8 @@ const MAX_RECENT_PATH_WIDTH: usize = 36;
 const EMPTY_SHORTCUT_INDEX: usize = PRESET_SIZES.len();
 const EXAMPLES_SHORTCUT_INDEX: usize = PRESET_SIZES.len() + 1;
 
-/// The dialogs that a key or a menu item can open.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DialogKind {
-    GoToGrid,
-    GoToCell,
-    Resize,
-    EmptyGrid,
-    SwapDigits,
-    NewGrid,
-    Open,
-    SaveAs,
-    SaveScreenshot,
-    Rules,
-    Examples,
-    Help,
-}
-
-pub fn create_dialog(
-    kind: DialogKind,
-    document: &Document,
-    recent_files: &[PathBuf],
-    seeds: &mut SeedGenerator,
-) -> Dialog {
-    let size = document.grid.size();
+pub fn create_dialog(kind: DialogKind, model: &mut Model, recent_files: &[PathBuf]) -> Dialog {
+    let (document, size) = (model.document(), model.workspace.size());
     match kind {
         DialogKind::GoToGrid => create_prompt(
             "Go to a grid",
@@ -82,7 +58,7 @@ pub fn create_dialog(
                     .ok()
                     .context("give a grid's number, counted from 1")?;
                 Ok(Action::ViewSpecific(
-                    COLLECTION_VIEW,
+                    ViewId::Grids,
                     ViewCommand::SelectGrid(number.get() - 1),
                 ))
             },
@@ -105,7 +81,22 @@ pub fn create_dialog(
             TextField::new("Digits", "such as 1 7"),
             parse_swap,
         ),
-        DialogKind::NewGrid => create_new_grid_form(document, seeds.draw_seed()),
+        DialogKind::NewGrid => {
+            let seed = model.draw_seed();
+            create_new_grid_form(model.document(), seed)
+        }
+        DialogKind::NewFile => create_prompt(
+            "That file does not exist yet; start a new grid",
+            TextField::new("Size", "50 or 8x14"),
+            parse_resize,
+        ),
+        DialogKind::OpenWithSize(path, reason) => {
+            let mut form = create_open_form("such as 8x14");
+            form.state.fields[0].insert_text(&path.to_string_lossy());
+            form.state.focused_index = 1;
+            form.error = Some(reason);
+            Dialog::Form(form)
+        }
         DialogKind::Open => Dialog::Form(create_open_form("optional, such as 8x14; ↓ comes here")),
         DialogKind::SaveAs => create_path_prompt("Save as", "grid.txt", |path| {
             Action::File(FileCommand::SaveAs(path))
@@ -120,34 +111,30 @@ pub fn create_dialog(
                 })
             })
         }
+        DialogKind::SaveCollection(id) => {
+            create_path_prompt("Save all the grids as", "grids.txt", move |path| {
+                Action::File(FileCommand::SaveCollection(id, path))
+            })
+        }
+        DialogKind::ConfirmOverwrite(text) => {
+            Dialog::Confirmation("Save", text, Scope::ConfirmOverwrite)
+        }
+        DialogKind::ConfirmQuit(text) => Dialog::Confirmation("Quit", text, Scope::ConfirmQuit),
+        DialogKind::Recovery(items) => create_recovery_menu(items),
         DialogKind::Rules => create_rules_menu(),
         DialogKind::Examples => create_examples_menu(document),
         DialogKind::Help => create_help_menu(recent_files),
     }
 }
 
-/// Asks for the size of a file that was named on the command line and does not exist.
-pub fn create_new_file_form() -> Dialog {
-    let title = "That file does not exist yet; start a new grid";
-    create_prompt(title, TextField::new("Size", "50 or 8x14"), parse_resize)
-}
-
-/// Reopens the Open form for a `path` that cannot be read without a size.
-pub fn create_open_with_size_form(path: &Path, reason: String) -> Dialog {
-    let mut form = create_open_form("such as 8x14");
-    form.state.fields[0].insert_text(&path.to_string_lossy());
-    form.state.focused_index = 1;
-    form.error = Some(reason);
-    Dialog::Form(form)
-}
-
-pub fn create_save_collection_form(id: DocumentId) -> Dialog {
-    create_path_prompt("Save all the grids as", "grids.txt", move |path| {
-        Action::File(FileCommand::SaveCollection(id, path))
-    })
-}
-
-pub fn create_recovery_menu(items: Vec<MenuItem>) -> Dialog {
+fn create_recovery_menu(items: Vec<(String, String, RecoverySource)>) -> Dialog {
+    let items = items.into_iter().map(|(name, description, source)| {
+        MenuItem::new(
+            name,
+            description,
+            Action::File(FileCommand::Recover(source)),
+        )
+    });
     Dialog::Menu(Menu {
         introduction: "These grids are unsaved. Recover them?",
         scopes: &[Scope::RecoveryList, Scope::Menu, Scope::Dialog],
@@ -241,11 +228,7 @@ fn create_new_grid_form(document: &Document, default_seed: u64) -> Dialog {
             digits: parse_optional_field(fields, 2, |text| Ok(text.parse()?))?
                 .unwrap_or(DigitSet::ALL),
         };
-        let answer = parse_optional_field(fields, 3, |text| {
-            let answer = parse_number(text)?;
-            optimize::check_answer(spec.size, rules, answer)?;
-            Ok(answer)
-        })?;
+        let answer = parse_optional_field(fields, 3, |text| Ok(parse_number(text)?))?;
         Ok(match answer {
             Some(answer) => Submission::ExactAnswerSearch(spec, rules, answer),
             None => Submission::Action(Action::Edit(EditCommand::OpenRandom(spec))),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::{
-    DialogCommand, TextField,
+    field::TextField,
     paths::{self, PathCompletion},
 };
 use crate::{
@@ -15,8 +15,7 @@ use crate::{
     },
     grid::{Grid, RandomGridSpec, Rules},
     tui::{
-        action::{Action, Effect},
-        editor::EditCommand,
+        action::{Action, DialogCommand, EditCommand, Effect},
         keymap::Scope,
         tasks::{Scheduling, TaskHandle, TaskSpawner, take_newest_value},
     },
@@ -142,10 +141,11 @@ impl Form {
             }
             DialogCommand::CompletePath => {
                 let text = self.edit_focused_field().input.value().to_owned();
-                self.completion_task =
-                    Some(spawner.spawn_task(Scheduling::Foreground, move |_| {
-                        Ok(paths::complete_path(&text))
-                    }));
+                self.completion_task = Some(spawner.spawn_task(
+                    "path completion",
+                    Scheduling::Foreground,
+                    move |_| Ok(paths::complete_path(&text)),
+                ));
             }
             _ => {}
         }
@@ -163,15 +163,18 @@ impl Form {
             Ok(Submission::Action(action)) => return Some(Effect::SubmitDialog(action)),
             Ok(Submission::ExactAnswerSearch(spec, rules, answer)) => {
                 let deadline = spawner.now() + EXACT_ANSWER_TIMEOUT;
-                self.search_task = Some(spawner.spawn_task(Scheduling::Foreground, move |task| {
-                    Ok(optimize::generate_with_answer(
-                        spec,
-                        rules,
-                        answer,
-                        Some(deadline),
-                        &task.control,
-                    ))
-                }));
+                self.search_task =
+                    Some(
+                        spawner.spawn_task("exact answer", Scheduling::Foreground, move |task| {
+                            Ok(optimize::generate_with_answer(
+                                spec,
+                                rules,
+                                answer,
+                                Some(deadline),
+                                &task.control,
+                            ))
+                        }),
+                    );
             }
             Err(error) => self.error = Some(format!("{error:#}")),
         }

@@ -1,10 +1,8 @@
 //! A dialog that lists actions, optionally filtered by a search.
 
-use super::{DialogCommand, TextField};
+use super::field::TextField;
 use crate::tui::{
-    action::{Action, CycleDirection, Effect},
-    editor::EditCommand,
-    files::FileCommand,
+    action::{Action, CycleDirection, DialogCommand, EditCommand, Effect, FileCommand},
     keymap::Scope,
 };
 

@@ -7,45 +7,19 @@ mod menu;
 mod paths;
 mod render;
 
-pub use self::{
-    definitions::{
-        DialogKind, create_dialog, create_new_file_form, create_open_with_size_form,
-        create_recovery_menu, create_save_collection_form,
-    },
-    menu::MenuItem,
-    render::render_dialog,
-};
+pub use self::{definitions::create_dialog, render::render_dialog};
 use self::{field::TextField, form::Form, menu::Menu};
 use super::{
-    action::{CycleDirection, Effect},
+    action::{DialogCommand, Effect},
     keymap::Scope,
     tasks::TaskSpawner,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DialogCommand {
-    Confirm,
-    Cancel,
-    /// Moves to the adjacent field or row.
-    MoveFocus(CycleDirection),
-    Page(CycleDirection),
-    JumpToEnd(CycleDirection),
-    /// Selects and confirms the row with this index.
-    ConfirmRow(usize),
-    /// Discards the unsaved work of the selected row.
-    Discard,
-    CompletePath,
-}
-
 pub enum Dialog {
     Form(Form),
     Menu(Menu),
-    /// A question that one key answers. `scope` has those keys.
-    Confirmation {
-        title: &'static str,
-        text: String,
-        scope: Scope,
-    },
+    /// A title, a question that one key answers, and the scope of those keys.
+    Confirmation(&'static str, String, Scope),
 }
 
 impl Dialog {
@@ -53,7 +27,7 @@ impl Dialog {
         match self {
             Self::Form(form) => form.scopes(),
             Self::Menu(menu) => menu.scopes.to_vec(),
-            Self::Confirmation { scope, .. } => vec![*scope],
+            Self::Confirmation(_, _, scope) => vec![*scope],
         }
     }
 
@@ -66,7 +40,7 @@ impl Dialog {
             _ if command == DialogCommand::Cancel => Some(Effect::CancelDialog),
             Self::Form(form) => form.handle_command(command, spawner),
             Self::Menu(menu) => menu.handle_command(command),
-            Self::Confirmation { .. } => None,
+            Self::Confirmation(..) => None,
         }
     }
 
@@ -75,14 +49,14 @@ impl Dialog {
         match self {
             Self::Form(form) => Some(form.edit_focused_field()),
             Self::Menu(menu) => menu.edit_search_field(),
-            Self::Confirmation { .. } => None,
+            Self::Confirmation(..) => None,
         }
     }
 
     pub(super) fn poll_tasks(&mut self) -> Option<Effect> {
         match self {
             Self::Form(form) => form.poll_tasks(),
-            Self::Menu(_) | Self::Confirmation { .. } => None,
+            Self::Menu(_) | Self::Confirmation(..) => None,
         }
     }
 

@@ -10,14 +10,18 @@ use ratatui::{
     widgets::{Clear, Paragraph, Widget},
 };
 
-use super::{Dialog, DialogCommand, Form, Menu, MenuItem, TextField};
+use super::{
+    Dialog,
+    field::TextField,
+    form::Form,
+    menu::{Menu, MenuItem},
+};
 use crate::{
     grid::Rules,
     tui::{
-        action::Action,
-        editor::EditCommand,
-        keymap::Scope,
-        widgets::{Canvas, footer, split_top, wrap_text},
+        action::{Action, DialogCommand, EditCommand},
+        keymap::{self, Scope},
+        widgets::{Canvas, build_hint_line, split_top, wrap_text},
     },
 };
 
@@ -27,7 +31,7 @@ const MAX_LISTED_COMPLETIONS: usize = 24;
 
 /// Centers `dialog` in `area`. `rules` sets the checkboxes of the rules menu.
 pub fn render_dialog(
-    canvas: &mut Canvas<'_>,
+    canvas: &mut Canvas<'_, Action>,
     area: Rect,
     dialog: &Dialog,
     rules: Rules,
@@ -35,7 +39,7 @@ pub fn render_dialog(
 ) {
     canvas.caret = None;
     canvas.dim_area(canvas.buffer.area);
-    let hints = footer::build_hint_line(scopes, canvas.theme);
+    let hints = build_hint_line(keymap::collect_hints(scopes), canvas.theme);
     match dialog {
         Dialog::Menu(menu) => {
             let inner = draw_menu(canvas, area, menu, rules);
@@ -45,7 +49,7 @@ pub fn render_dialog(
             let inner = draw_form(canvas, area, form);
             canvas.draw_footer(inner.outer(Margin::new(2, 1)), hints);
         }
-        Dialog::Confirmation { title, text, .. } => {
+        Dialog::Confirmation(title, text, _) => {
             let text_width = get_text_width(area, DEFAULT_WIDTH);
             let mut lines = wrap_text(text, text_width, canvas.theme.strong);
             lines.extend([Line::default(), hints]);
@@ -62,7 +66,7 @@ fn get_text_width(area: Rect, popup_width: u16) -> u16 {
 
 /// Draws an empty panel for `line_count` lines in the center of `area`, and returns its inside.
 fn draw_popup(
-    canvas: &mut Canvas<'_>,
+    canvas: &mut Canvas<'_, Action>,
     area: Rect,
     title: &str,
     width: u16,
@@ -82,7 +86,7 @@ fn draw_popup(
 }
 
 /// Returns the inside of the popup.
-fn draw_menu(canvas: &mut Canvas<'_>, area: Rect, menu: &Menu, rules: Rules) -> Rect {
+fn draw_menu(canvas: &mut Canvas<'_, Action>, area: Rect, menu: &Menu, rules: Rules) -> Rect {
     let theme = canvas.theme;
     let format_name = |item: &MenuItem| match item.action {
         Action::Edit(EditCommand::ToggleRule(rule)) if rules.has_rule(rule) => {
@@ -168,7 +172,7 @@ fn draw_menu(canvas: &mut Canvas<'_>, area: Rect, menu: &Menu, rules: Rules) -> 
 }
 
 /// Returns the inside of the popup.
-fn draw_form(canvas: &mut Canvas<'_>, area: Rect, form: &Form) -> Rect {
+fn draw_form(canvas: &mut Canvas<'_, Action>, area: Rect, form: &Form) -> Rect {
     let (theme, text_width) = (canvas.theme, get_text_width(area, DEFAULT_WIDTH));
     let mut messages = Vec::new();
     if let Some(error) = &form.error {
@@ -227,7 +231,7 @@ fn draw_form(canvas: &mut Canvas<'_>, area: Rect, form: &Form) -> Rect {
 }
 
 fn draw_labeled_field(
-    canvas: &mut Canvas<'_>,
+    canvas: &mut Canvas<'_, Action>,
     row: Rect,
     field: &TextField,
     label_width: usize,

@@ -14,9 +14,9 @@ use crate::{
     grid::Rules,
     storage::{RecoveryData, RecoveryStore},
     tui::{
-        TaskSpawner,
-        tasks::{Scheduling, TaskHandle, take_newest_value},
-        workspace::{ContentVersion, DocumentId, UnsavedWork, Workspace},
+        action::DocumentId,
+        model::{ContentVersion, UnsavedWork, Workspace},
+        tasks::{Scheduling, TaskHandle, TaskSpawner, take_newest_value},
     },
 };
 
@@ -63,6 +63,8 @@ pub(super) struct Checkpointer {
     task: Option<TaskHandle<(Checkpoints, Result<()>)>>,
     /// The keys that the last task was started with.
     submitted_keys: Vec<CheckpointKey>,
+    /// The files of evicted documents, which the next task releases.
+    evicted_paths: Vec<PathBuf>,
     deadline: Option<Instant>,
 }
 
@@ -73,6 +75,7 @@ impl Checkpointer {
             checkpoints: Checkpoints::new(),
             task: None,
             submitted_keys: Vec::new(),
+            evicted_paths: Vec::new(),
             deadline: None,
         }
     }
@@ -86,6 +89,15 @@ impl Checkpointer {
         self.task.is_some()
     }
 
+    pub const fn is_up_to_date(&self) -> bool {
+        self.task.is_none() && self.deadline.is_none()
+    }
+
+    /// Makes the next write start without the usual delay.
+    pub const fn request_write(&mut self, now: Instant) {
+        self.deadline = Some(now);
+    }
+
     /// Makes the claimed file at `recovery_path` the checkpoint of `id`.
     pub fn register_file(&mut self, id: DocumentId, recovery_path: PathBuf) {
         let checkpoint = Checkpoint {
@@ -95,8 +107,13 @@ impl Checkpointer {
         self.checkpoints.insert(id, checkpoint);
     }
 
-    /// Schedules and starts writes. Returns the error of a write that has just failed.
-    pub fn update_files(&mut self, workspace: &Workspace, spawner: &TaskSpawner) -> Result<()> {
+    /// Schedules and starts writes. Returns `true` if a document was evicted from `workspace`, or
+    /// the error of a write that has just failed.
+    pub fn update_files(
+        &mut self,
+        workspace: &mut Workspace,
+        spawner: &TaskSpawner,
+    ) -> Result<bool> {
         let now = spawner.now();
         let mut result = Ok(());
         if let Some((checkpoints, write_result)) = take_newest_value(&mut self.task) {
@@ -106,7 +123,11 @@ impl Checkpointer {
             }
             result = write_result;
         }
+        let has_evicted = self.evict_documents(workspace);
         let keys: Vec<_> = workspace.unsaved_work().map(CheckpointKey::new).collect();
+        if has_evicted {
+            self.request_write(now);
+        }
         if keys != self.submitted_keys && self.deadline.is_none() {
             self.deadline = Some(now + CHECKPOINT_DELAY);
         }
@@ -115,29 +136,34 @@ impl Checkpointer {
             self.submitted_keys = keys;
             let (store, batch) = (Arc::clone(&self.store), create_batch(workspace));
             let mut checkpoints = mem::take(&mut self.checkpoints);
-            self.task = Some(spawner.spawn_task(Scheduling::Background, move |_| {
-                let result = sync_recovery_files(&store, &mut checkpoints, batch);
-                Ok((checkpoints, result))
-            }));
+            let evicted_paths = mem::take(&mut self.evicted_paths);
+            self.task = Some(
+                spawner.spawn_task("checkpoint", Scheduling::Background, move |_| {
+                    let release_file = |path: &PathBuf| store.release_file(path).map(drop);
+                    let result = evicted_paths.iter().try_for_each(release_file);
+                    let result = result.and(sync_recovery_files(&store, &mut checkpoints, batch));
+                    Ok((checkpoints, result))
+                }),
+            );
         }
-        result
+        result.map(|()| has_evicted)
     }
 
     /// Moves the oldest unsaved documents out of memory while they exceed the workspace's limit.
     /// Their recovery files are released, so they stay in the recovery list. Returns `true` if any
     /// document was moved.
-    pub fn evict_documents(&mut self, workspace: &mut Workspace) -> Result<bool> {
+    fn evict_documents(&mut self, workspace: &mut Workspace) -> bool {
         let mut has_evicted = false;
         while let Some(document) = workspace.find_document_to_evict()
             && let Some(checkpoint) = self.checkpoints.get(&document.id)
             && checkpoint.key == Some(CheckpointKey::new(UnsavedWork::Document(document)))
         {
-            self.store.release_file(&checkpoint.recovery_path)?;
+            self.evicted_paths.push(checkpoint.recovery_path.clone());
             self.checkpoints.remove(&document.id);
             workspace.discard_work(document.id);
             has_evicted = true;
         }
-        Ok(has_evicted)
+        has_evicted
     }
 
     /// Writes all unsaved work and blocks until it is on disk. Only for a process that is exiting.

@@ -12,7 +12,7 @@ use crate::{
     storage::{
         LoadOptions, LoadedPuzzles, Puzzle, RecoveryData, RecoveryStore, SourceFile, format_path,
     },
-    tui::workspace::{BackingFile, CollectionEntry, Document, GridCollection, Origin},
+    tui::model::{BackingFile, CollectionEntry, Document, GridCollection, Origin},
 };
 
 /// The side length of a new file's grid until the user gives a size.
@@ -139,7 +139,7 @@ impl LoadResult {
                 collection: Arc::new(GridCollection::new(loaded.puzzles, origin, source)),
                 index: loaded.requested_index.unwrap_or(0),
             };
-            entry.create_document()
+            Document::from_entry(entry)
         };
         Ok(Self {
             warnings: loaded.warnings,

@@ -13,62 +13,38 @@ use std::{path::PathBuf, sync::Arc, time::Instant};
 
 use anyhow::{Context, Result};
 
+pub use self::load::LoadResult;
 use self::{
     checkpoint::Checkpointer,
+    recovery_list::RecoveryItem,
     save::{SaveEvent, SaveState},
     watcher::FileWatcher,
 };
-pub use self::{load::LoadResult, recovery_list::RecoverySource};
 use super::{
-    action::{Action, Effect, TerminalCommand},
-    dialogs::{self, Dialog, DialogKind, MenuItem},
-    keymap::{self, Scope},
+    action::{Action, DialogKind, Effect, FileCommand, RecoverySource, TerminalCommand, ViewId},
+    keymap,
+    model::{BackingFile, UnsavedWork, Workspace},
     tasks::{AsyncMemo, Scheduling, TaskHandle, TaskSpawner, take_newest_value},
-    workspace::{BackingFile, DocumentId, UnsavedWork, Workspace},
 };
-use crate::storage::format_path;
 use crate::{
-    grid::{Cell, Rules, Size, file::ReadError},
-    storage::{self, LoadOptions, RecoveryStore},
+    grid::{Rules, file::ReadError},
+    storage::{self, LoadOptions, RecoveryStore, format_path},
 };
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum FileCommand {
-    /// Saves the active document to its file, or asks for a path.
-    Save,
-    SaveAs(PathBuf),
-    /// Saves all the grids of an unsaved collection to one file.
-    SaveCollection(DocumentId, PathBuf),
-    /// Continues the save that is waiting for confirmation.
-    ConfirmOverwrite,
-    /// Opens a file, with the size of its grids if the user gave one.
-    Open(PathBuf, Option<Size>),
-    /// Opens the grids of a pasted text.
-    Paste(String),
-    ListUnsaved,
-    Recover(RecoverySource),
-    Discard(RecoverySource),
-    /// Quits, or asks first if there is unsaved work.
-    Quit,
-    /// Saves the active or the newest unsaved work, and then continues with `Quit`.
-    SaveAndQuit,
-    DiscardAndQuit,
-    /// Quits once all unsaved work is in recovery files.
-    KeepAndQuit,
-}
 
 /// The result of a task that reads from disk.
 enum ReadOutcome {
     Loaded(Box<LoadResult>),
     /// The file can be opened only with a size, for this reason.
     SizeRequired(PathBuf, String),
-    RecoveryList(Vec<MenuItem>),
+    RecoveryList(Vec<RecoveryItem>),
 }
 
 pub struct FileController {
     rule_flags: Option<Rules>,
+    spawner: TaskSpawner,
     save_state: SaveState,
     quits_after_save: bool,
+    quits_after_checkpoint: bool,
     read_task: Option<TaskHandle<Result<ReadOutcome>>>,
     watcher: Option<FileWatcher>,
     checkpointer: Checkpointer,
@@ -79,11 +55,17 @@ pub struct FileController {
 }
 
 impl FileController {
-    pub(super) fn new(store: RecoveryStore, rule_flags: Option<Rules>) -> Self {
+    pub(super) fn new(
+        store: RecoveryStore,
+        rule_flags: Option<Rules>,
+        spawner: TaskSpawner,
+    ) -> Self {
         Self {
             rule_flags,
+            spawner,
             save_state: SaveState::Idle,
             quits_after_save: false,
+            quits_after_checkpoint: false,
             read_task: None,
             watcher: None,
             recent_files: storage::read_recent_files(store.directory()),
@@ -113,7 +95,9 @@ impl FileController {
 
     /// Returns `true` if a running task may open a document or a dialog, so that input should wait.
     pub(super) const fn may_change_focus(&self) -> bool {
-        self.read_task.is_some() || matches!(self.save_state, SaveState::Checking(..))
+        self.quits_after_checkpoint
+            || self.read_task.is_some()
+            || matches!(self.save_state, SaveState::Checking(..))
     }
 
     pub(super) fn deadline(&self) -> Option<Instant> {
@@ -128,7 +112,7 @@ impl FileController {
     /// Cancels a pending confirmation, quit or read. Returns `true` if a read was running.
     pub(super) fn cancel_pending_operation(&mut self) -> bool {
         self.save_state.cancel_confirmation();
-        self.quits_after_save = false;
+        (self.quits_after_save, self.quits_after_checkpoint) = (false, false);
         self.read_task.take().is_some()
     }
 
@@ -136,47 +120,46 @@ impl FileController {
         &mut self,
         command: FileCommand,
         workspace: &mut Workspace,
-        cursor: Cell,
-        spawner: &TaskSpawner,
     ) -> Result<Vec<Effect>> {
         let document = workspace.document();
         match command {
             FileCommand::Save => match &document.file {
                 Some(file) => {
                     let path = file.source.path.clone();
-                    self.save_state.save_document(document, path, spawner)?;
+                    self.save_state
+                        .save_document(document, path, &self.spawner)?;
                 }
-                None => {
-                    return Ok(vec![Effect::Dispatch(Action::OpenDialog(
-                        DialogKind::SaveAs,
-                    ))]);
-                }
+                None => return Ok(vec![Effect::OpenDialog(DialogKind::SaveAs)]),
             },
-            FileCommand::SaveAs(path) => self.save_state.save_document(document, path, spawner)?,
+            FileCommand::SaveAs(path) => {
+                self.save_state
+                    .save_document(document, path, &self.spawner)?
+            }
             FileCommand::SaveCollection(id, path) => {
                 let work = workspace.unsaved_work().find(|work| work.id() == id);
                 if let Some(UnsavedWork::Collection(collection)) = work {
-                    self.save_state.save_collection(collection, path, spawner)?;
+                    self.save_state
+                        .save_collection(collection, path, &self.spawner)?;
                 }
             }
-            FileCommand::ConfirmOverwrite => self.save_state.confirm_write(spawner),
+            FileCommand::ConfirmOverwrite => self.save_state.confirm_write(&self.spawner),
             FileCommand::Open(path, size) => {
                 let options = LoadOptions {
                     rule_flags: self.rule_flags,
                     size,
                     ..LoadOptions::default()
                 };
-                self.start_read(spawner, move || open_file(path, options));
+                self.start_read(move || open_file(path, options));
             }
             FileCommand::Paste(text) => {
                 let result = LoadResult::from_paste(text, self.rule_flags, document.rules)?;
-                return Ok(self.open_document(result, workspace, cursor));
+                return Ok(self.open_document(result, workspace));
             }
-            FileCommand::ListUnsaved => self.list_unsaved_work(workspace, None, spawner),
-            FileCommand::Recover(RecoverySource::Workspace(id)) => workspace.show_work(id, cursor),
+            FileCommand::ListUnsaved => self.list_unsaved_work(workspace, None),
+            FileCommand::Recover(RecoverySource::Workspace(id)) => workspace.show_work(id),
             FileCommand::Recover(RecoverySource::File(path)) => {
                 let store = Arc::clone(&self.checkpointer.store);
-                self.start_read(spawner, move || {
+                self.start_read(move || {
                     let result = LoadResult::from_recovery_file(&path, &store);
                     let result = result.with_context(|| format_path(&path))?;
                     Ok(ReadOutcome::Loaded(Box::new(result)))
@@ -184,90 +167,78 @@ impl FileController {
             }
             FileCommand::Discard(RecoverySource::Workspace(id)) => {
                 workspace.discard_work(id);
-                self.list_unsaved_work(workspace, None, spawner);
+                self.list_unsaved_work(workspace, None);
             }
             FileCommand::Discard(RecoverySource::File(path)) => {
-                self.list_unsaved_work(workspace, Some(path), spawner);
+                self.list_unsaved_work(workspace, Some(path));
             }
             FileCommand::Quit => return Ok(vec![self.request_quit(workspace)]),
-            FileCommand::SaveAndQuit => return Ok(vec![self.save_before_quit(workspace, cursor)]),
+            FileCommand::SaveAndQuit => return Ok(vec![self.save_before_quit(workspace)]),
             FileCommand::DiscardAndQuit => {
                 return Ok(vec![Effect::Terminal(TerminalCommand::Quit)]);
             }
             FileCommand::KeepAndQuit => {
-                self.checkpointer.flush_files(workspace)?;
-                return Ok(vec![Effect::Terminal(TerminalCommand::KeepAndQuit)]);
+                self.quits_after_checkpoint = true;
+                self.checkpointer.request_write(self.spawner.now());
             }
         }
         Ok(Vec::new())
     }
 
-    pub(super) fn save_screenshot(
-        &mut self,
-        svg: String,
-        path: PathBuf,
-        spawner: &TaskSpawner,
-    ) -> Result<()> {
-        self.save_state.save_screenshot(svg, path, spawner)
+    pub(super) fn save_screenshot(&mut self, svg: String, path: PathBuf) -> Result<()> {
+        self.save_state.save_screenshot(svg, path, &self.spawner)
     }
 
     /// Applies the results of save, read and watch tasks.
-    pub(super) fn poll_tasks(
-        &mut self,
-        workspace: &mut Workspace,
-        cursor: Cell,
-        spawner: &TaskSpawner,
-    ) -> Result<Vec<Effect>> {
-        let save_event = self.save_state.poll_task(workspace, spawner);
+    pub(super) fn poll_tasks(&mut self, workspace: &mut Workspace) -> Result<Vec<Effect>> {
+        let save_event = self.save_state.poll_task(workspace, &self.spawner);
         if save_event.is_err() {
             self.quits_after_save = false;
         }
         if let Some(event) = save_event? {
             return Ok(vec![match event {
                 SaveEvent::ConfirmationRequired(text) => {
-                    Effect::OpenDialog(Box::new(Dialog::Confirmation {
-                        title: "Save",
-                        text,
-                        scope: Scope::ConfirmOverwrite,
-                    }))
+                    Effect::OpenDialog(DialogKind::ConfirmOverwrite(text))
                 }
                 SaveEvent::Finished(_) if self.quits_after_save => self.request_quit(workspace),
                 SaveEvent::Finished(message) => Effect::ShowMessage(message),
             }]);
         }
         if let Some(outcome) = take_newest_value(&mut self.read_task) {
-            return Ok(self.apply_read_outcome(outcome?, workspace, cursor));
+            return Ok(self.apply_read_outcome(outcome?, workspace));
         }
-        Ok(Vec::new())
-    }
-
-    /// Brings the watcher and the recovery files up to date with `workspace`. Returns a status message.
-    pub(super) fn sync_with_disk(
-        &mut self,
-        workspace: &mut Workspace,
-        cursor: Cell,
-        spawner: &TaskSpawner,
-    ) -> Result<Option<String>> {
-        let mut message = None;
-        if matches!(self.save_state, SaveState::Idle) {
-            let watcher = &mut self.watcher;
-            message = FileWatcher::poll_file(watcher, workspace, self.rule_flags, cursor, spawner);
-        } else {
+        if !matches!(self.save_state, SaveState::Idle) {
             // The watcher would report this process's own write as an external change.
             self.watcher = None;
+            return Ok(Vec::new());
         }
-        self.update_recent_files(workspace, spawner);
-        self.checkpointer.update_files(workspace, spawner)?;
-        if self.checkpointer.evict_documents(workspace)? {
-            let key = keymap::format_key_for(&Action::File(FileCommand::ListUnsaved));
-            message = Some(format!(
-                "To limit memory, the oldest unsaved grids moved to recovery files. {key} lists them."
-            ));
-        }
-        Ok(message)
+        let message =
+            FileWatcher::poll_file(&mut self.watcher, workspace, self.rule_flags, &self.spawner);
+        Ok(Vec::from_iter(message.map(Effect::ShowMessage)))
     }
 
-    fn update_recent_files(&mut self, workspace: &Workspace, spawner: &TaskSpawner) {
+    /// Brings the recent files and the recovery files up to date with `workspace`.
+    pub(super) fn update_state_files(
+        &mut self,
+        workspace: &mut Workspace,
+    ) -> Result<Option<Effect>> {
+        self.update_recent_files(workspace);
+        let result = self.checkpointer.update_files(workspace, &self.spawner);
+        self.quits_after_checkpoint &= result.is_ok();
+        let has_evicted = result?;
+        if self.quits_after_checkpoint && self.checkpointer.is_up_to_date() {
+            self.quits_after_checkpoint = false;
+            return Ok(Some(Effect::Terminal(TerminalCommand::KeepAndQuit)));
+        }
+        Ok(has_evicted.then(|| {
+            let key = keymap::format_key_for(&Action::File(FileCommand::ListUnsaved));
+            Effect::ShowMessage(format!(
+                "To limit memory, the oldest unsaved grids moved to recovery files. {key} lists them."
+            ))
+        }))
+    }
+
+    fn update_recent_files(&mut self, workspace: &Workspace) {
         let file = workspace.document().file.as_ref();
         // The file of a new document does not exist until it is saved.
         let has_contents = |file: &&BackingFile| {
@@ -284,11 +255,12 @@ impl FileController {
             Arc::clone(&self.checkpointer.store),
         );
         self.recent_file_update.request_value(path.clone(), || {
-            spawner.spawn_task(Scheduling::BlockingIo, move |_| {
-                // The list is a convenience, so a failure to write it is not reported.
-                let _ = storage::add_recent_file(store.directory(), &path);
-                Ok(storage::read_recent_files(store.directory()))
-            })
+            self.spawner
+                .spawn_task("recent files", Scheduling::BlockingIo, move |_| {
+                    // The list is a convenience, so a failure to write it is not reported.
+                    let _ = storage::add_recent_file(store.directory(), &path);
+                    Ok(storage::read_recent_files(store.directory()))
+                })
         });
         if let Some(paths) = self.recent_file_update.value() {
             self.recent_files.clone_from(paths);
@@ -314,37 +286,31 @@ impl FileController {
         &mut self,
         outcome: ReadOutcome,
         workspace: &mut Workspace,
-        cursor: Cell,
     ) -> Vec<Effect> {
         let effect = match outcome {
-            ReadOutcome::Loaded(result) => return self.open_document(*result, workspace, cursor),
+            ReadOutcome::Loaded(result) => return self.open_document(*result, workspace),
             ReadOutcome::SizeRequired(path, reason) => {
-                Effect::OpenDialog(Box::new(dialogs::create_open_with_size_form(&path, reason)))
+                Effect::OpenDialog(DialogKind::OpenWithSize(path, reason))
             }
             ReadOutcome::RecoveryList(items) if items.is_empty() => {
                 Effect::ShowMessage("No other grid is unsaved.".into())
             }
-            ReadOutcome::RecoveryList(items) => {
-                Effect::OpenDialog(Box::new(dialogs::create_recovery_menu(items)))
-            }
+            ReadOutcome::RecoveryList(items) => Effect::OpenDialog(DialogKind::Recovery(items)),
         };
         vec![effect]
     }
 
-    fn open_document(
-        &mut self,
-        result: LoadResult,
-        workspace: &mut Workspace,
-        cursor: Cell,
-    ) -> Vec<Effect> {
+    fn open_document(&mut self, result: LoadResult, workspace: &mut Workspace) -> Vec<Effect> {
         if let Some(path) = result.recovery_path {
             let entry = result.document.collection_entry.as_ref();
             let id = entry.map_or(result.document.id, |entry| entry.collection.id);
             self.checkpointer.register_file(id, path);
         }
-        workspace.open_document(result.document, cursor);
-        let shows_collection = result.shows_collection;
-        let mut effects = vec![Effect::ResetViewport { shows_collection }];
+        workspace.open_document(result.document);
+        let mut effects = Vec::new();
+        if result.shows_collection {
+            effects.push(Effect::Dispatch(Action::ShowView(ViewId::Grids)));
+        }
         if !result.warnings.is_empty() {
             effects.push(Effect::ShowMessage(result.warnings.join("\n")));
         }
@@ -358,48 +324,38 @@ impl FileController {
         if names.is_empty() {
             Effect::Terminal(TerminalCommand::Quit)
         } else {
-            Effect::OpenDialog(Box::new(Dialog::Confirmation {
-                title: "Quit",
-                text: format!("There are unsaved edits in: {}.", format_name_list(&names)),
-                scope: Scope::ConfirmQuit,
-            }))
+            let text = format!("There are unsaved edits in: {}.", format_name_list(&names));
+            Effect::OpenDialog(DialogKind::ConfirmQuit(text))
         }
     }
 
-    fn save_before_quit(&mut self, workspace: &mut Workspace, cursor: Cell) -> Effect {
+    fn save_before_quit(&mut self, workspace: &mut Workspace) -> Effect {
         self.quits_after_save = true;
         if !workspace.document().is_unsaved() {
             let newest_work = workspace.unsaved_work().next_back();
             match newest_work {
                 None => return self.request_quit(workspace),
                 Some(UnsavedWork::Collection(collection)) => {
-                    let form = dialogs::create_save_collection_form(collection.id);
-                    return Effect::OpenDialog(Box::new(form));
+                    return Effect::OpenDialog(DialogKind::SaveCollection(collection.id));
                 }
-                Some(UnsavedWork::Document(document)) => workspace.show_work(document.id, cursor),
+                Some(UnsavedWork::Document(document)) => workspace.show_work(document.id),
             }
         }
         Effect::Dispatch(Action::File(FileCommand::Save))
     }
 
-    fn start_read(
-        &mut self,
-        spawner: &TaskSpawner,
-        read: impl FnOnce() -> Result<ReadOutcome> + Send + 'static,
-    ) {
-        self.read_task = Some(spawner.spawn_task(Scheduling::BlockingIo, move |_| Ok(read())));
+    fn start_read(&mut self, read: impl FnOnce() -> Result<ReadOutcome> + Send + 'static) {
+        self.read_task = Some(
+            self.spawner
+                .spawn_task("read", Scheduling::BlockingIo, move |_| Ok(read())),
+        );
     }
 
     /// Starts to list the unsaved work, after deleting the recovery file at `discarded_path`.
-    fn list_unsaved_work(
-        &mut self,
-        workspace: &Workspace,
-        discarded_path: Option<PathBuf>,
-        spawner: &TaskSpawner,
-    ) {
+    fn list_unsaved_work(&mut self, workspace: &Workspace, discarded_path: Option<PathBuf>) {
         let mut items = recovery_list::list_workspace_items(workspace);
         let store = Arc::clone(&self.checkpointer.store);
-        self.start_read(spawner, move || {
+        self.start_read(move || {
             if let Some(path) = discarded_path {
                 store.delete_file(&store.claim_file(&path)?)?;
             }

@@ -1,30 +1,19 @@
 //! The list of unsaved work that is not on screen.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use indicatif::HumanDuration;
 
-use crate::storage::format_path;
 use crate::{
-    storage::{RecoveryData, RecoveryStore},
-    tui::{
-        action::Action,
-        dialogs::MenuItem,
-        files::FileCommand,
-        workspace::{DocumentId, Workspace},
-    },
+    storage::{RecoveryData, RecoveryStore, format_path},
+    tui::{action::RecoverySource, model::Workspace},
 };
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum RecoverySource {
-    /// A document or collection of this process.
-    Workspace(DocumentId),
-    /// A recovery file that no process has locked.
-    File(PathBuf),
-}
+/// The name, the description and the source of an item.
+pub(super) type RecoveryItem = (String, String, RecoverySource);
 
 /// Lists the unsaved work of this process other than the active document, newest first.
-pub(super) fn list_workspace_items(workspace: &Workspace) -> Vec<MenuItem> {
+pub(super) fn list_workspace_items(workspace: &Workspace) -> Vec<RecoveryItem> {
     let active_id = workspace.document().id;
     workspace
         .unsaved_work()
@@ -32,30 +21,22 @@ pub(super) fn list_workspace_items(workspace: &Workspace) -> Vec<MenuItem> {
         .filter(|work| work.id() != active_id)
         .map(|work| {
             let source = RecoverySource::Workspace(work.id());
-            create_item(work.format_name(), "this run".into(), source)
+            (work.format_name(), "this run".into(), source)
         })
         .collect()
 }
 
 /// Reads each recoverable file to describe its contents, newest first.
-pub(super) fn list_file_items(store: &RecoveryStore) -> Vec<MenuItem> {
+pub(super) fn list_file_items(store: &RecoveryStore) -> Vec<RecoveryItem> {
     let mut items = Vec::new();
     for path in store.list_recoverable_files() {
         let (name, description) = match RecoveryData::read(&path) {
             Ok(data) => (format_name(&data), format_age(&path)),
             Err(error) => ("unreadable".into(), format!("{error:#}")),
         };
-        items.push(create_item(name, description, RecoverySource::File(path)));
+        items.push((name, description, RecoverySource::File(path)));
     }
     items
-}
-
-fn create_item(name: String, description: String, source: RecoverySource) -> MenuItem {
-    MenuItem::new(
-        name,
-        description,
-        Action::File(FileCommand::Recover(source)),
-    )
 }
 
 fn format_name(data: &RecoveryData) -> String {

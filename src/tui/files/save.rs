@@ -4,18 +4,17 @@ use std::{mem, path::PathBuf};
 
 use anyhow::{Result, ensure};
 
-use crate::storage::format_path;
 use crate::{
     grid::{
         Rules,
         file::Contents,
         text::{self, Format},
     },
-    storage::{PendingWrite, SourceFile, WriteReceipt, canonicalize_path},
+    storage::{PendingWrite, SourceFile, WriteReceipt, canonicalize_path, format_path},
     tui::{
-        TaskSpawner,
-        tasks::{Scheduling, TaskHandle},
-        workspace::{ContentVersion, Document, DocumentId, GridCollection, Workspace},
+        action::DocumentId,
+        model::{ContentVersion, Document, GridCollection, Workspace},
+        tasks::{Scheduling, TaskHandle, TaskSpawner},
     },
 };
 
@@ -112,7 +111,9 @@ impl SaveState {
         ensure!(!self.is_busy(), "the previous save is still running");
         *self = Self::Checking(
             subject,
-            spawner.spawn_task(Scheduling::Foreground, move |_| Ok(prepare_write())),
+            spawner.spawn_task("save check", Scheduling::Foreground, move |_| {
+                Ok(prepare_write())
+            }),
         );
         Ok(())
     }
@@ -131,7 +132,7 @@ impl SaveState {
     }
 
     fn start_write(subject: SaveSubject, write: PendingWrite, spawner: &TaskSpawner) -> Self {
-        let task = spawner.spawn_task(Scheduling::Foreground, move |_| {
+        let task = spawner.spawn_task("save", Scheduling::Foreground, move |_| {
             Ok(write.commit().map(|receipt| {
                 let message = format_saved_message(subject, &receipt);
                 (receipt, message)

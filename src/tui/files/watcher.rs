@@ -7,15 +7,13 @@ use std::{fs, path::Path, sync::Arc, thread, time::Duration};
 
 use anyhow::{Result, ensure};
 
-use crate::storage::format_path;
 use crate::{
     engine::Canceled,
-    grid::{Cell, Rules, file::Contents},
-    storage::{LoadOptions, LoadedPuzzles, SourceFile},
+    grid::{Rules, file::Contents},
+    storage::{LoadOptions, LoadedPuzzles, Puzzle, SourceFile, format_path},
     tui::{
-        TaskSpawner,
-        tasks::{Scheduling, TaskContext, TaskHandle, TaskUpdate},
-        workspace::{Puzzle, Workspace},
+        model::Workspace,
+        tasks::{Scheduling, TaskContext, TaskHandle, TaskSpawner, TaskUpdate},
     },
 };
 
@@ -49,7 +47,6 @@ impl FileWatcher {
         slot: &mut Option<Self>,
         workspace: &mut Workspace,
         rule_flags: Option<Rules>,
-        cursor: Cell,
         spawner: &TaskSpawner,
     ) -> Option<String> {
         let document = workspace.document();
@@ -66,7 +63,7 @@ impl FileWatcher {
             let source = source.clone();
             *slot = Some(Self {
                 baseline: Arc::clone(baseline),
-                task: spawner.spawn_task(Scheduling::Background, move |task| {
+                task: spawner.spawn_task("watch", Scheduling::Background, move |task| {
                     watch_file(&source, rule_flags, task)
                 }),
                 deferred_change: None,
@@ -99,7 +96,7 @@ impl FileWatcher {
         {
             let mut lines = vec![format!("Reloaded {name}, which changed on disk.")];
             lines.extend(change.warnings);
-            workspace.reload_document(change.puzzle, change.source, cursor);
+            workspace.reload_document(change.puzzle, change.source);
             message = Some(lines.join("\n"));
         }
         message

@@ -5,11 +5,7 @@ mod table;
 
 pub use self::key::{Key, normalize_fullwidth, strip_escape_prefix};
 use self::table::{DIGITS, KEYMAP};
-use super::{
-    action::Action,
-    candidate::{CandidateCommand, RobotCommand},
-    editor::EditCommand,
-};
+use super::action::{Action, CandidateCommand, EditCommand, RobotCommand};
 use crate::grid::Digit;
 
 /// The condition under which a group of bindings applies. Several hold at once, and the first that

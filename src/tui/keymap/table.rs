@@ -12,23 +12,15 @@ use crate::{
         Axis::{Column, Row},
         Digit, Transform,
     },
-    tui::{
-        action::{
-            Action::{
-                self, Candidate, Dialog, Edit, File, Move, OpenDialog, ShowView, Tutor, View,
-                ViewSpecific,
-            },
-            CycleDirection::{Next, Previous},
+    tui::action::{
+        Action::{
+            self, Candidate, Dialog, Edit, File, Move, OpenDialog, ShowView, Tutor, View,
+            ViewSpecific,
         },
-        candidate::{
-            CandidateCommand::{self, Robot},
-            RobotCommand,
-        },
-        dialogs::{DialogCommand, DialogKind},
-        editor::{Direction, EditCommand, InsertSide, Motion},
-        files::FileCommand,
-        tutor::TutorCommand,
-        views::{self, ViewCommand},
+        CandidateCommand::{self, Robot},
+        CycleDirection::{Next, Previous},
+        DialogCommand, DialogKind, Direction, EditCommand, FileCommand, InsertSide, Motion,
+        RobotCommand, TerminalCommand, TutorCommand, ViewCommand, ViewId,
     },
 };
 
@@ -142,12 +134,12 @@ pub(super) static KEYMAP: &[KeymapSection] = &[
             "next or previous marked cell or line"),
         bind_keys(&[Named(Enter)], &[View(ViewCommand::Apply)], "act on the marked line of the view"),
         bind_keys(&[Named(Esc)], &[Action::Back], "back: stop, deselect, show the answer").with_synonyms("cancel"),
-        bind_keys(&[], &[ShowView(views::WHY_VIEW)], "Why: the proof").with_synonyms("explain reason frontier subset construction algorithm walks dfs depth-first search"),
-        bind_keys(&[], &[ShowView(views::EDITS_VIEW)], "Edits: what changing one cell does").with_synonyms("hint best repair"),
-        bind_keys(&[], &[ShowView(views::STATISTICS_VIEW)], "Statistics: answers of random grids").with_synonyms("odds histogram chart dfs depth limit five digits published"),
-        bind_keys(&[], &[ShowView(views::OPTIMIZER_VIEW)], "Optimizer: the record, and the progress of a run").with_synonyms("best known upper bound"),
-        bind_keys(&[], &[ShowView(views::COLLECTION_VIEW)], "Grids: those of a file with several").with_synonyms("list log"),
-        bind_keys(&[], &[ViewSpecific(views::COLLECTION_VIEW, ViewCommand::ToggleOrder)], "sort the grids: best first, or as read"),
+        bind_keys(&[], &[ShowView(ViewId::Why)], "Why: the proof").with_synonyms("explain reason frontier subset construction algorithm walks dfs depth-first search"),
+        bind_keys(&[], &[ShowView(ViewId::Edits)], "Edits: what changing one cell does").with_synonyms("hint best repair"),
+        bind_keys(&[], &[ShowView(ViewId::Statistics)], "Statistics: answers of random grids").with_synonyms("odds histogram chart dfs depth limit five digits published"),
+        bind_keys(&[], &[ShowView(ViewId::Optimizer)], "Optimizer: the record, and the progress of a run").with_synonyms("best known upper bound"),
+        bind_keys(&[], &[ShowView(ViewId::Grids)], "Grids: those of a file with several").with_synonyms("list log"),
+        bind_keys(&[], &[ViewSpecific(ViewId::Grids, ViewCommand::ToggleOrder)], "sort the grids: best first, or as read"),
         bind_keys(&[], &[OpenDialog(DialogKind::GoToGrid)], "go to a grid of the file by its number"),
     ] },
     KeymapSection { title: "Cursor", scope: Scope::Explorer, bindings: &[
@@ -179,8 +171,8 @@ pub(super) static KEYMAP: &[KeymapSection] = &[
     ] },
     KeymapSection { title: "Anywhere", scope: Scope::Always, bindings: &[
         bind_keys(&[Ctrl('c')], &[File(FileCommand::Quit)], "quit"),
-        bind_keys(&[Ctrl('z')], &[Action::Suspend], "suspend"),
-        bind_keys(&[Ctrl('l')], &[Action::Repaint], "repaint the screen").with_synonyms("redraw refresh"),
+        bind_keys(&[Ctrl('z')], &[Action::Terminal(TerminalCommand::Suspend)], "suspend"),
+        bind_keys(&[Ctrl('l')], &[Action::Terminal(TerminalCommand::Repaint)], "repaint the screen").with_synonyms("redraw refresh"),
     ] },
 
     KeymapSection { title: "Directly after a digit", scope: Scope::AfterDigit, bindings: &[

@@ -9,14 +9,16 @@ use ratatui::{
 use super::render_buffer;
 use crate::{
     engine::{Board, Canceled, Control, Number},
-    grid::Size,
+    grid::{Cell, Size},
     report::proof::format_depth_warning,
+    storage::Puzzle,
     tui::{
-        analysis::CandidateExplanation,
-        editor::{self, CellHighlights, Viewport, Zoom},
-        views::{ChartPlan, Proof},
-        widgets::{Canvas, Theme, answer, find_first_fitting, footer, header},
-        workspace::Puzzle,
+        model::{CandidateExplanation, Selection, Viewport, Zoom},
+        panels::{
+            CellHighlights, ChartPlan, Proof, answer, draw_proof, footer, header, render_grid,
+            views,
+        },
+        widgets::{Canvas, Theme, find_first_fitting},
     },
 };
 
@@ -81,18 +83,24 @@ pub fn render_explanation(
     canvas.draw_lines(answer_area.inner(Margin::new(1, 0)), &[answer_line]);
 
     let selected_index = explanation.find_last_nonempty_step();
-    let mut viewport = Viewport::new(size);
-    viewport.set_geometry(size, grid_area);
-    viewport.reveal_step(&candidate, selected_index);
+    let mut viewport = Viewport::new(size, grid_area);
+    viewport.reveal_step(&candidate, selected_index, Cell::default());
     let highlights = CellHighlights::from_explanation(&candidate, selected_index);
-    let entries = editor::render_grid(canvas, grid_area, &puzzle.grid, &viewport, &highlights);
+    let entries = render_grid(
+        canvas,
+        grid_area,
+        &puzzle.grid,
+        &viewport,
+        Selection::default(),
+        &highlights,
+    );
     let mut legend = Line::default();
     footer::append_legend(&mut legend, entries, page.width - 2);
     canvas.draw_lines(legend_area.inner(Margin::new(1, 0)), &[legend]);
 
     let plan = ChartPlan::new(
         puzzle.rules.first_number()..answer,
-        Proof::get_chart_width(proof_area),
+        views::measure_chart_width(proof_area),
     );
     let proof = Proof {
         puzzle,
@@ -104,7 +112,7 @@ pub fn render_explanation(
         cursor: None,
         max_card_scale: viewport.zoom().stride.height,
     };
-    proof.render(canvas, proof_area);
+    draw_proof(canvas, proof_area, &proof);
     let no_walk =
         (includes_walk && !explanation.is_spelled()).then_some("There is no walk to show.");
     let notes = [

@@ -17,10 +17,12 @@ use super::{
 use crate::{
     grid::{Grid, Size, get_cell_char},
     report::worksheet::Worksheet,
+    storage::Puzzle,
     tui::{
-        editor::{self, CellHighlights, Viewport},
-        widgets::{Canvas, Theme, header, wrap_text},
-        workspace::Puzzle,
+        action::Action,
+        model::{Selection, Viewport},
+        panels::{CellHighlights, header, render_grid},
+        widgets::{Canvas, Theme, wrap_text},
     },
 };
 
@@ -82,13 +84,13 @@ pub fn render_worksheet(worksheet: &Worksheet<'_>) -> Result<String> {
     };
     header::render_export_header(canvas, header_area, &puzzle);
     canvas.draw_lines(text_area.inner(Margin::new(1, 0)), &text_lines);
-    let mut viewport = Viewport::new(size);
-    viewport.set_geometry(size, grid_area);
-    editor::render_grid(
+    let viewport = Viewport::new(size, grid_area);
+    render_grid(
         canvas,
         grid_area,
         &puzzle.grid,
         &viewport,
+        Selection::default(),
         &CellHighlights::default(),
     );
     let copies_area = canvas.draw_panel(work_area);
@@ -146,7 +148,7 @@ const fn get_cells_width(size: Size) -> usize {
     (size.columns() - 1) * COPY_STRIDE_X + 1
 }
 
-fn draw_copy(canvas: &mut Canvas<'_>, area: Rect, title: &str, grid: &Grid) {
+fn draw_copy(canvas: &mut Canvas<'_, Action>, area: Rect, title: &str, grid: &Grid) {
     let inner = canvas.draw_panel(area);
     canvas.draw_title(area, title);
     let left = (usize::from(inner.width) - get_cells_width(grid.size())) / 2;

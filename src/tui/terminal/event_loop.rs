@@ -96,10 +96,10 @@ impl<'a> EventLoop<'a> {
     }
 
     fn draw_frame(&mut self) -> io::Result<()> {
-        let mouse_owner = if self.app.is_mouse_captured {
-            MouseOwner::Explorer
-        } else {
+        let mouse_owner = if self.app.terminal.is_mouse_released {
             MouseOwner::Terminal
+        } else {
+            MouseOwner::Explorer
         };
 
         self.screen.acquire_terminal()?;
@@ -127,7 +127,7 @@ impl<'a> EventLoop<'a> {
             LoopMessage::Closed => return abort("the terminal closed"),
             LoopMessage::Panic(report) => return abort(&report),
         }
-        for command in self.app.take_terminal_commands() {
+        for command in self.app.terminal.commands.drain(..) {
             match command {
                 TerminalCommand::Quit => return Ok(Some(ExitReason::Quit)),
                 TerminalCommand::KeepAndQuit => return Ok(Some(ExitReason::KeepAndQuit)),

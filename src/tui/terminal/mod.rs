@@ -140,7 +140,7 @@ fn abort_session(app: &mut App, reason: &str) -> Error {
         ),
         Err(error) => anyhow!(
             "{reason}; the unsaved edits could not be kept: {error:#}\n{}",
-            app.workspace.grid()
+            app.model().workspace.grid()
         ),
     }
 }

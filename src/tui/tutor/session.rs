@@ -6,31 +6,37 @@ use crate::{
     engine::{Board, Number},
     grid::Cell,
     tui::{
-        action::{Action, CycleDirection},
-        candidate::CandidateCommand,
-        dialogs::DialogKind,
-        editor::{CellHighlights, Highlight},
-        files::FileCommand,
+        action::{Action, CandidateCommand, CycleDirection, DialogKind, FileCommand, Motion},
+        model::Model,
     },
     tutorial::{Attempt, Goal, Lesson, Tutorial, Verdict},
 };
 
 pub struct LessonSession {
-    pub(super) tutorial: Arc<Tutorial>,
-    pub(super) lesson_index: usize,
-    pub(super) marks: BTreeSet<Cell>,
+    pub tutorial: Arc<Tutorial>,
+    pub lesson_index: usize,
+    pub model: Model,
+    pub marks: BTreeSet<Cell>,
     /// Once `Solved`, it stays so, and the user may explore freely.
-    pub(super) verdict: Verdict,
+    pub verdict: Verdict,
     /// The hint replaces the feedback until the verdict changes.
-    pub(super) shows_hint: bool,
+    pub shows_hint: bool,
     board: Board,
 }
 
 impl LessonSession {
-    pub(super) fn new(tutorial: Arc<Tutorial>, lesson_index: usize) -> Self {
-        let puzzle = &tutorial.lessons[lesson_index].puzzle;
+    pub fn new(tutorial: Arc<Tutorial>, lesson_index: usize, mut model: Model) -> Self {
+        let lesson = &tutorial.lessons[lesson_index];
+        model.candidate.hides_answer = lesson.goal.hides_answer();
+        if let Some(number) = get_initial_candidate(lesson) {
+            model.candidate.pin_number(number, &model.analysis);
+        }
+        if matches!(lesson.goal, Goal::Walk(_)) {
+            model.candidate.set_user_walk(Vec::new(), &model.analysis);
+        }
         Self {
-            board: Board::new(&puzzle.grid, puzzle.rules),
+            board: Board::new(&lesson.puzzle.grid, lesson.puzzle.rules),
+            model,
             tutorial,
             lesson_index,
             marks: BTreeSet::new(),
@@ -58,7 +64,7 @@ impl LessonSession {
     }
 
     /// Returns the reason if `action` would touch a file, or bypass a goal that hides the answer.
-    pub fn find_restriction(&self, action: &Action, is_on_answer: bool) -> Option<&'static str> {
+    pub fn find_restriction(&self, action: &Action) -> Option<&'static str> {
         use CandidateCommand::{
             AppendDigit, CancelEntry, ConfirmEntry, FocusPrefix, RemoveDigit, Robot, StartEntry,
             StepNumber, StepPrefix,
@@ -71,7 +77,9 @@ impl LessonSession {
             }
             // Key repeat would otherwise step beyond the answer.
             (Action::Candidate(StepNumber(CycleDirection::Next)), Goal::Number(_))
-                if is_on_answer && self.is_solved() =>
+                if self.is_solved()
+                    && self.model.candidate.get_number(&self.model.analysis)
+                        == self.model.analysis.answer() =>
             {
                 Some("This is the answer, so n stops here.")
             }
@@ -92,8 +100,7 @@ impl LessonSession {
                 | Action::OpenDialog(DialogKind::Help)
                 | Action::Copy
                 | Action::ToggleMouse
-                | Action::Suspend
-                | Action::Repaint,
+                | Action::Terminal(_),
                 _,
             ) => None,
             (_, Goal::Walk(_)) => {
@@ -106,41 +113,32 @@ impl LessonSession {
         }
     }
 
-    /// Adds the user's marks, and the cell that shows a mistake.
-    pub fn extend_highlights(&self, highlights: &mut CellHighlights<'_>) {
-        if self.is_marking() {
-            *highlights = CellHighlights::default();
-            let marks = self.marks.iter().map(|&cell| (cell, Highlight::Primary));
-            highlights.cells.extend(marks);
-            if !self.marks.is_empty() {
-                highlights.add_legend(Highlight::Primary, "your marks");
-            }
-        }
-        if let Verdict::Wrong(_, Some(cell)) = self.verdict {
-            highlights.cells.insert(cell, Highlight::Robot);
-            highlights
-                .legend
-                .retain(|&(highlight, _)| highlight != Highlight::Robot);
-            highlights.add_legend(Highlight::Robot, "look here");
-        }
-    }
-
-    /// A number goal always has a candidate, from which the user steps.
-    pub(super) fn initial_candidate(&self) -> Option<Number> {
+    pub fn update_verdict(&mut self) {
+        let Model {
+            analysis,
+            candidate,
+            ..
+        } = &self.model;
+        let Some(answer) = analysis.answer() else {
+            return;
+        };
+        let attempt = &Attempt {
+            puzzle: &self.model.document().puzzle(),
+            answer,
+            candidate: candidate.pinned_number(),
+            walk: candidate.get_walk(analysis),
+            marks: &self.marks,
+        };
         let lesson = self.lesson();
-        let first_number = lesson.puzzle.rules.first_number();
-        let default = matches!(lesson.goal, Goal::Number(_)).then_some(first_number);
-        lesson.candidate.or(default)
-    }
-
-    pub(super) fn check_attempt(&mut self, attempt: &Attempt<'_>) {
-        let lesson = self.lesson();
-        let verdict = lesson
-            .goal
-            .check_attempt(attempt, &lesson.puzzle, &self.board);
+        let (goal, verdict) = (
+            lesson.goal,
+            lesson
+                .goal
+                .check_attempt(attempt, &lesson.puzzle, &self.board),
+        );
         // The initial candidate is not the user's choice, so it gets no feedback.
-        let is_initial =
-            matches!(lesson.goal, Goal::Number(_)) && attempt.candidate == self.initial_candidate();
+        let is_initial = matches!(lesson.goal, Goal::Number(_))
+            && attempt.candidate == get_initial_candidate(lesson);
         let verdict = if is_initial && verdict != Verdict::Solved {
             Verdict::Incomplete(String::new())
         } else {
@@ -148,15 +146,25 @@ impl LessonSession {
         };
         self.shows_hint &= verdict == self.verdict;
         self.verdict = verdict;
+        if self.is_solved() {
+            self.model.candidate.hides_answer = false;
+            if let Goal::Mark(number) = goal {
+                self.model
+                    .candidate
+                    .pin_number(number, &self.model.analysis);
+            }
+            self.model.update_state();
+        }
     }
 
-    pub(super) fn toggle_mark(&mut self, cell: Cell) {
+    pub fn toggle_mark(&mut self, cell: Cell) {
+        self.model.apply_motion(Motion::To(cell));
         if !self.marks.remove(&cell) {
             self.marks.insert(cell);
         }
     }
 
-    pub(super) fn find_adjacent_index(&self, direction: CycleDirection) -> Option<usize> {
+    pub fn find_adjacent_index(&self, direction: CycleDirection) -> Option<usize> {
         match direction {
             CycleDirection::Next => {
                 Some(self.lesson_index + 1).filter(|&index| index < self.tutorial.lessons.len())
@@ -165,7 +173,7 @@ impl LessonSession {
         }
     }
 
-    pub(super) fn format_end_message(&self, direction: CycleDirection) -> String {
+    pub fn format_end_message(&self, direction: CycleDirection) -> String {
         match direction {
             CycleDirection::Next => {
                 "This is the last lesson. Press q to leave the tutorial.".into()
@@ -173,4 +181,11 @@ impl LessonSession {
             CycleDirection::Previous => "This is the first lesson.".into(),
         }
     }
+}
+
+/// A number goal always has a candidate, from which the user steps.
+fn get_initial_candidate(lesson: &Lesson) -> Option<Number> {
+    let first_number = lesson.puzzle.rules.first_number();
+    let default = matches!(lesson.goal, Goal::Number(_)).then_some(first_number);
+    lesson.candidate.or(default)
 }

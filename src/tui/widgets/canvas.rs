@@ -8,29 +8,30 @@ use ratatui::{
     widgets::{Block, BorderType, Clear, Widget},
 };
 
-use super::{Theme, truncate_start, wrap_text};
-use crate::tui::action::Action;
+use super::{
+    text::{truncate_start, wrap_text},
+    theme::Theme,
+};
 
-/// The action of a click in each area. Later entries are on top.
-pub type HitRegions = Vec<(Rect, Action)>;
-
-pub struct Canvas<'a> {
+/// `A` is the type of what a click produces.
+pub struct Canvas<'a, A> {
     pub buffer: &'a mut Buffer,
     pub theme: &'a Theme,
     /// `false` for an exported picture, which has no cursor and names no key.
     pub is_interactive: bool,
-    pub hit_regions: HitRegions,
+    /// The action of a click in each area. Later entries are on top.
+    pub hit_regions: Vec<(Rect, A)>,
     /// The position of the terminal's cursor.
     pub caret: Option<Position>,
 }
 
-impl<'a> Canvas<'a> {
+impl<'a, A> Canvas<'a, A> {
     pub const fn new(buffer: &'a mut Buffer, theme: &'a Theme) -> Self {
         Self {
             buffer,
             theme,
             is_interactive: true,
-            hit_regions: HitRegions::new(),
+            hit_regions: Vec::new(),
             caret: None,
         }
     }
@@ -111,7 +112,7 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    pub fn add_hit_region(&mut self, area: Rect, action: Action) {
+    pub fn add_hit_region(&mut self, area: Rect, action: A) {
         self.hit_regions.push((area, action));
     }
 
@@ -122,7 +123,7 @@ impl<'a> Canvas<'a> {
         columns: &[Rect],
         row_count: usize,
         selected_index: usize,
-        build_row: impl Fn(usize) -> (Line<'b>, Action),
+        build_row: impl Fn(usize) -> (Line<'b>, A),
     ) -> Option<Position> {
         const SCROLL_PADDING: usize = 2;
         let areas = Vec::from_iter(columns.iter().flat_map(|column| column.rows()));

@@ -8,14 +8,14 @@ use ratatui::{
     widgets::{Bar, BarChart, Widget},
 };
 
-use super::Canvas;
+use super::canvas::Canvas;
 use crate::engine::{AnswerDistribution, Bin, Number};
 
 const MAX_BAR_COUNT: usize = 40;
 const MAX_BAR_STRIDE: usize = 6;
 
 pub fn render_histogram(
-    canvas: &mut Canvas<'_>,
+    canvas: &mut Canvas<'_, impl Sized>,
     area: Rect,
     distribution: &AnswerDistribution,
     answer: Number,
@@ -33,7 +33,13 @@ pub fn render_histogram(
     draw_pointer(canvas, pointer_area, &bins, stride, answer);
 }
 
-fn draw_bars(canvas: &mut Canvas<'_>, area: Rect, bins: &[Bin], stride: usize, answer: Number) {
+fn draw_bars(
+    canvas: &mut Canvas<'_, impl Sized>,
+    area: Rect,
+    bins: &[Bin],
+    stride: usize,
+    answer: Number,
+) {
     let theme = canvas.theme;
     let max_count = bins.iter().map(|bin| bin.count).max().unwrap_or(1);
     let height_in_eighths = 8 * usize::from(area.height);
@@ -58,7 +64,7 @@ fn draw_bars(canvas: &mut Canvas<'_>, area: Rect, bins: &[Bin], stride: usize, a
 }
 
 /// Labels the tails, and then as many other bins as fit, multiples of ten and five first.
-fn draw_labels(canvas: &mut Canvas<'_>, area: Rect, bins: &[Bin], stride: usize) {
+fn draw_labels(canvas: &mut Canvas<'_, impl Sized>, area: Rect, bins: &[Bin], stride: usize) {
     let mut by_priority: Vec<_> = bins.iter().enumerate().collect();
     by_priority.sort_by_key(|(_, bin)| {
         let multiple = bin.answers.start / (bin.answers.end - bin.answers.start);
@@ -87,7 +93,13 @@ fn draw_labels(canvas: &mut Canvas<'_>, area: Rect, bins: &[Bin], stride: usize)
     }
 }
 
-fn draw_pointer(canvas: &mut Canvas<'_>, area: Rect, bins: &[Bin], stride: usize, answer: Number) {
+fn draw_pointer(
+    canvas: &mut Canvas<'_, impl Sized>,
+    area: Rect,
+    bins: &[Bin],
+    stride: usize,
+    answer: Number,
+) {
     const POINTER_WIDTH: usize = "^ this grid".len();
     let available_width = usize::from(area.width);
     let bin_index = bins.iter().position(|bin| bin.answers.contains(&answer));

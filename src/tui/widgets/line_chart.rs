@@ -8,7 +8,7 @@ use ratatui::{
     widgets::{Axis, Chart, Dataset, GraphType, Widget},
 };
 
-use super::{Canvas, split_top};
+use super::canvas::{Canvas, split_top};
 
 /// The lower and upper bound of an axis, each with its label.
 pub type AxisBounds = [(f64, String); 2];
@@ -24,7 +24,7 @@ pub struct LineChart<'a> {
 }
 
 impl LineChart<'_> {
-    pub fn render(self, canvas: &mut Canvas<'_>, area: Rect) {
+    pub fn render(self, canvas: &mut Canvas<'_, impl Sized>, area: Rect) {
         let (title_area, chart_area) = split_top(area, 1);
         if chart_area.is_empty() {
             return;

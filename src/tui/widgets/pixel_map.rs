@@ -9,7 +9,7 @@ use ratatui::{
     symbols::pixel::QUADRANTS,
 };
 
-use super::Canvas;
+use super::canvas::Canvas;
 use crate::{
     engine::CellSet,
     grid::{Cell, Size},
@@ -106,7 +106,13 @@ impl PixelMap {
     }
 
     /// Draws `pixels`, each enlarged to the extent of one cell. Blank characters are not touched.
-    pub fn draw_pixels(self, canvas: &mut Canvas<'_>, area: Rect, pixels: &[usize], style: Style) {
+    pub fn draw_pixels(
+        self,
+        canvas: &mut Canvas<'_, impl Sized>,
+        area: Rect,
+        pixels: &[usize],
+        style: Style,
+    ) {
         let cell_width = (self.width / self.grid_size.columns()).max(1);
         let cell_height = (self.height / self.grid_size.rows()).max(1);
         let column_count = self.width / 2;

@@ -15,7 +15,7 @@ use ratatui::{
     text::{Line, Span},
 };
 
-use super::Theme;
+use super::theme::Theme;
 use crate::engine::{DEPTHS, Number, SizeSample, SizeSeries};
 
 pub const LEGEND: &str = "█ median  ─ range  ┊ limit of a search";

@@ -5,6 +5,8 @@ use ratatui::{
     text::{Line, Span, Text},
 };
 
+use super::theme::Theme;
+
 pub fn wrap_text(text: &str, width: u16, style: Style) -> Vec<Line<'static>> {
     textwrap::wrap(text, usize::from(width.max(1)))
         .into_iter()
@@ -34,6 +36,18 @@ pub fn find_first_fitting<'a, T: Clone + Into<Text<'a>>>(
         .find(|variant| variant.clone().into().width() <= width.into())
 }
 
-pub fn count_digits(number: u64) -> usize {
-    number.checked_ilog10().unwrap_or(0) as usize + 1
+/// Joins the keys and the label of each of `hints`.
+pub fn build_hint_line(
+    hints: impl IntoIterator<Item = (String, &'static str)>,
+    theme: &Theme,
+) -> Line<'static> {
+    let spans = hints.into_iter().flat_map(|(keys, label)| {
+        [
+            "  ".into(),
+            Span::styled(keys, theme.key),
+            " ".into(),
+            label.into(),
+        ]
+    });
+    spans.skip(1).collect()
 }
