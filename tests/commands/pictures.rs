@@ -316,7 +316,7 @@ fn the_text_and_the_svg_of_explain_give_both_halves_of_the_proof() {
             picture,
             [
                 "241 › 88 › 26 › 0 cells",
-                "241 104 35 0 walks",
+                "walks that spell it 241 104 35 0",
                 "Those 26 cells",
                 "fewest cells left",
             ],

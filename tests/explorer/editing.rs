@@ -254,7 +254,7 @@ fn only_the_last_changed_cell_is_marked() {
     explorer.press_keys("r").assert_lacks("(");
     Explorer::open_random("50", 1)
         .press_keys("?go to a cell<Enter>1 1<Enter>0")
-        .assert_contains("(0[1]");
+        .assert_contains(" 0[1]");
 }
 
 #[test]

@@ -163,7 +163,7 @@ fn the_critical_numbers_form_a_cycle_with_the_answer() {
     let mut explorer = Explorer::open_sample();
     explorer
         .show_view("Edits")
-        .assert_contains("One edit can lose: 2 ");
+        .assert_contains("Some edit can lose: 2 ");
     explorer
         .run_command(NEXT_CRITICAL)
         .assert_contains("Changing row 1, column 2 can lose 2.");
@@ -187,7 +187,7 @@ fn a_walk_is_drawn_with_its_directions() {
     for (keys, expected_texts) in [
         ("jjj/1267<Enter>", ["1 → 2", "↓", "6 → 7"]),
         ("jjj/7621<Enter>", ["1 ← 2", "↑", "6 ← 7"]),
-        ("jjj/1212<Enter>", ["1 ↔ 2", "1→2←1→2", "a walk"]),
+        ("jjj/1212<Enter>", ["1 ↔ 2", "1→2←1→2", "r4 c1"]),
     ] {
         let text = get_grid_text(keys);
         for expected in expected_texts {

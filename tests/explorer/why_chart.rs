@@ -2,7 +2,7 @@
 
 use digitwalk::grid::Rules;
 use proptest::prelude::*;
-use ratatui::layout::Position;
+use ratatui::{layout::Position, style::Modifier};
 
 use crate::{
     driver::Explorer,
@@ -18,7 +18,11 @@ fn find_bars(explorer: &Explorer) -> Vec<(Position, usize)> {
         let index = EIGHTHS
             .chars()
             .position(|bar| explorer.buffer[position].symbol().starts_with(bar));
-        index.map_or(0, |index| index + 1)
+        // A label inside a bar is in reverse video.
+        let cell = &explorer.buffer[position];
+        let is_label =
+            cell.modifier.contains(Modifier::REVERSED) && Some(cell.fg) == explorer.theme.accent.fg;
+        index.map_or(8 * usize::from(is_label), |index| index + 1)
     };
     let bars = panel.columns().map(|column| {
         let foot = Position::new(column.x, panel.bottom() - 3);
@@ -51,6 +55,9 @@ fn the_sample_has_a_bar_for_each_number_as_high_as_its_frontier() {
 #[test]
 fn a_click_on_a_range_shows_its_number_with_the_fewest_cells() {
     let mut explorer = Explorer::open_random("50", 7);
+    for minimum in ["≥236", "≥63", "≥8", "≥1 "] {
+        explorer.assert_contains(minimum);
+    }
     let (foot, _) = *find_bars(&explorer).last().unwrap();
     let expected = (1160..1180).min_by_key(|&number| measure_frontier(&explorer, number));
     assert_eq!(explorer.click_position(foot.into()).candidate(), expected);

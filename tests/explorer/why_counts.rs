@@ -63,7 +63,7 @@ fn parse_counts(explorer: &Explorer) -> Vec<usize> {
 
 /// Returns the counts of walks, from the table or else from under the pictures.
 fn parse_walk_counts(explorer: &Explorer) -> Vec<usize> {
-    let counts = parse_table_rows(explorer, ["at the end of", "walks "]);
+    let counts = parse_table_rows(explorer, ["walks that spell it", "walks "]);
     if !counts.is_empty() {
         return counts;
     }

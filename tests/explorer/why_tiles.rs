@@ -14,7 +14,7 @@ fn find_tiles(explorer: &Explorer) -> Vec<Position> {
     let (_, heading_row) = explorer.find_text("neighbors:");
     let is_center = |position: &Position| {
         let cell = &explorer.buffer[*position];
-        let is_cursor = cell.modifier.contains(Modifier::REVERSED);
+        let is_cursor = cell.modifier.contains(explorer.theme.cursor.add_modifier);
         position.y > heading_row && (is_cursor || Some(cell.bg) == explorer.theme.frontier.bg)
     };
     explorer

@@ -32,7 +32,7 @@ fn ascii_output_has_a_substitute_for_every_character() {
         ("v", "Least "),
         ("v/12", "Why 12 can be spelled"),
         ("34", "Why 1234 can be spelled"),
-        ("\rw", "a walk"),
+        ("\rw", "Robot: 1234"),
         ("zzz", "All of 50"),
         ("?", "Start here"),
     ];

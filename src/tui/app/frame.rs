@@ -74,6 +74,10 @@ impl App {
 
         let key_hints = match session {
             Some(_) => footer::LESSON_KEY_HINTS,
+            // The status line says what the arrows and digits do instead of editing.
+            None if model.candidate.is_driving() || model.candidate.entry_text().is_some() => {
+                &footer::EXPLORER_KEY_HINTS[1..]
+            }
             None => footer::EXPLORER_KEY_HINTS,
         };
         footer::render_key_hints(canvas, layout.key_hints, key_hints);

@@ -116,13 +116,6 @@ pub fn format_key_for(action: &Action) -> String {
     key.map_or_default(Key::to_string)
 }
 
-/// Returns the names of all keys in the binding of `action`, such as `[ ]`.
-pub fn format_keys_for(action: &Action) -> String {
-    let binding =
-        scope_bindings(&[Scope::Explorer]).find(|binding| binding.actions.contains(action));
-    binding.map_or_default(Binding::format_keys)
-}
-
 pub fn format_unbound_message(key: Key, scopes: &[Scope]) -> String {
     let advice = match key {
         Key::Char(character) if !character.is_ascii() => " Switch to Latin letters.",

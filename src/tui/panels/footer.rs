@@ -58,7 +58,7 @@ pub fn render_key_hints(canvas: &mut Canvas<'_, Action>, area: Rect, hints: &[Ke
             canvas.theme,
         )
     };
-    let line = find_first_fitting((0..hints.len()).rev().map(build_line), area.width);
+    let line = find_first_fitting((0..=hints.len()).rev().map(build_line), area.width);
     canvas.draw_lines(area, &[line.unwrap_or_default()]);
 }
 

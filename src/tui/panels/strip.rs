@@ -51,7 +51,7 @@ pub fn render_strip(canvas: &mut Canvas<'_, Action>, area: Rect, model: &Model) 
         canvas.add_hit_region(get_sub_area(area, (x, 0), (KEY_LABEL_WIDTH, 1)), action);
     }
 
-    let min_number = analysis.snapshot().rules.first_number();
+    let min_number = analysis.snapshot().rules.first_number().min(current);
     let first = current.saturating_sub(count as Number / 2).max(min_number);
     for (index, number) in (first..=MAX_NUMBER).take(count).enumerate() {
         let (symbol, number_style, symbol_style) = match analysis.is_spelled(number) {

@@ -76,7 +76,12 @@ impl<'a> CellHighlights<'a> {
             highlights
                 .legend
                 .insert(0, (Highlight::OnWalk, format!("one walk for {number}")));
-            highlights.add_legend(Highlight::Robot, &format!("its robot, after {prefix}"));
+            let position = if prefix == number {
+                "its last cell".into()
+            } else {
+                format!("its cell after {prefix}")
+            };
+            highlights.add_legend(Highlight::Robot, &position);
             return highlights;
         }
         highlights.add_set(&step.neighbors, Highlight::Adjacent, "one step away");

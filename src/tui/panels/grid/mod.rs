@@ -38,12 +38,14 @@ pub fn render_grid(
     let cursor = selection.cursor();
     canvas.draw_panel(area);
     canvas.draw_title(area, &format_title(viewport, grid.size(), area.width));
-    draw_caption(
-        canvas,
-        area,
-        &walk::format_route(highlights.walk, grid),
-        cursor,
-    );
+    // An edit may replace the walk with one that is out of view, and must not scroll.
+    let shows_walk = viewport.is_overview()
+        || highlights
+            .walk
+            .iter()
+            .any(|&cell| viewport.is_visible(cell));
+    let route = shows_walk.then(|| walk::format_route(highlights.walk, grid));
+    draw_caption(canvas, area, &route.unwrap_or_default(), cursor);
     if viewport.is_overview() {
         return draw_overview(canvas, area, grid.size(), viewport, cursor, highlights);
     }
@@ -67,7 +69,14 @@ pub fn render_grid(
         .changed_cell
         .and_then(|cell| viewport.find_area(cell))
     {
-        draw_brackets(canvas, cell_area, ['(', ')'], canvas.theme.activity);
+        // At the smallest zoom, the cursor in the next cell would cover one parenthesis.
+        if zoom == Zoom::COMPACT {
+            canvas
+                .buffer
+                .set_style(cell_area, canvas.theme.activity.underlined());
+        } else {
+            draw_brackets(canvas, cell_area, ['(', ')'], canvas.theme.activity);
+        }
     }
     if let Some(cell_area) = viewport.find_area(cursor).filter(|_| canvas.is_interactive) {
         let center = get_center(cell_area);
@@ -85,26 +94,20 @@ pub fn render_grid(
         .collect()
 }
 
-/// Draws as much as fits of the `route` of a walk, its label, and the position of the `cursor`.
+/// Draws the `route` of a walk, and the position of the `cursor` if it fits.
 fn draw_caption(canvas: &mut Canvas<'_, Action>, panel: Rect, route: &str, cursor: Cell) {
     let (theme, width) = (canvas.theme, panel.width.saturating_sub(4));
-    let position = if canvas.is_interactive {
-        cursor.to_string()
-    } else {
-        String::new()
-    };
-    if route.is_empty() {
-        return canvas.draw_caption(panel, &position);
-    }
-    let route = Span::styled(truncate_start(route, width.into()), theme.strong);
-    let labeled = Line::from_iter([
-        Span::styled(" a walk ", theme.walk),
-        " ".into(),
-        route.clone(),
-    ]);
-    let position = Span::styled(format!("   {position}").trim_end().to_owned(), theme.faint);
-    let lines = [labeled.clone() + position, labeled, route.into()];
-    canvas.draw_footer(panel, find_first_fitting(lines, width).unwrap_or_default());
+    let route = Span::styled(truncate_start(route, width.into()), theme.walk);
+    let gap = if route.content.is_empty() { "" } else { "  " };
+    let positions = [
+        format!("{gap}{cursor}"),
+        format!("{gap}r{} c{}", cursor.row + 1, cursor.column + 1),
+    ];
+    let positions = positions.into_iter().filter(|_| canvas.is_interactive);
+    let lines =
+        positions.map(|text| Line::from_iter([route.clone(), Span::styled(text, theme.faint)]));
+    let line = find_first_fitting(lines, width).unwrap_or_else(|| route.into());
+    canvas.draw_footer(panel, line);
 }
 
 const fn get_center(area: Rect) -> Position {

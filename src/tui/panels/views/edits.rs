@@ -61,7 +61,7 @@ impl EditsView {
         let cursor = model.cursor();
         let mut lines = vec![Line::default()];
         lines.extend(wrap_text(
-            &format!("Each digit in {cursor} gives:"),
+            &format!("Each digit at the cursor gives:"),
             width,
             theme.strong,
         ));
@@ -255,7 +255,7 @@ fn format_summary(edits: &[ScoredEdit], answer: Number) -> String {
 
 /// Lists the numbers below the answer that depend on a single cell. A click explains one.
 fn draw_critical_numbers(canvas: &mut Canvas<'_, Action>, area: Rect, sensitivity: &WhatIf) {
-    const LABEL: &str = "One edit can lose:";
+    const LABEL: &str = "Some edit can lose:";
     let (theme, numbers) = (canvas.theme, sensitivity.critical_numbers());
     if numbers.is_empty() {
         return canvas.draw_paragraph(area, "No single edit can lower the answer.", theme.strong);

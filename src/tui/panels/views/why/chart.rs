@@ -118,20 +118,21 @@ pub(super) fn draw_chart(canvas: &mut Canvas<'_, Action>, area: Rect, proof: &Pr
     if plan.ranges.is_empty() || bars_area.is_empty() {
         return;
     }
-    let captions = if plan.ranges.iter().all(|range| range.end == range.start + 1) {
-        [
+    let captions: &[&str] = if plan.ranges.iter().all(|range| range.end == range.start + 1) {
+        &[
             "bars: cells left after each number",
             "bars: cells left",
             "cells left",
         ]
     } else {
-        [
+        &[
             "bars: the fewest cells left in each range",
             "bars: fewest cells left",
-            "fewest cells left",
+            "bars: min cells left",
+            "min cells left",
         ]
     };
-    let caption = find_first_fitting(captions, free_width).unwrap_or_default();
+    let caption = find_first_fitting(captions.iter().copied(), free_width).unwrap_or_default();
     canvas.draw_right_aligned(heading_area, caption, theme.faint);
     draw_bars(canvas, bars_area, &plan, proof);
 
@@ -150,6 +151,15 @@ pub(super) fn draw_chart(canvas: &mut Canvas<'_, Action>, area: Rect, proof: &Pr
             label
         };
         canvas.draw_text(labels_area, (*x, 0), &label, theme.faint);
+        let mut solved_ranges = plan
+            .ranges
+            .iter()
+            .zip(proof.min_frontiers.unwrap_or_default());
+        let is_solved = solved_ranges.any(|(range, _)| range.end == numbers.end);
+        if is_solved && plan.ranges.len() > plan.groups.len() {
+            let group_area = get_sub_area(bars_area, (*x, 0), (*width, bars_area.height.into()));
+            draw_group_minimum(canvas, group_area, numbers, proof);
+        }
     }
     let answer_area = get_sub_area(
         rest,
@@ -209,6 +219,36 @@ fn draw_bars(canvas: &mut Canvas<'_, Action>, area: Rect, plan: &ChartPlan, proo
             // The range is beyond the work limit. The solver has shown that it is spelled.
             None if proof.min_frontiers.is_some() => draw_row(0, '✓', theme.spelled),
             None => draw_row(0, '·', theme.faint),
+        }
+    }
+}
+
+/// Gives the bars in `area` a scale: writes the smallest frontier size among `numbers` on their
+/// lowest row if they fill it, or else just above them. It never hides the top of a bar.
+fn draw_group_minimum(
+    canvas: &mut Canvas<'_, Action>,
+    area: Rect,
+    numbers: &Range<Number>,
+    proof: &Proof<'_>,
+) {
+    let minima = proof.min_frontiers.unwrap_or_default().iter();
+    let sizes = minima
+        .filter(|min| numbers.contains(&min.number))
+        .map(|min| min.frontier_size);
+    let sign = if canvas.theme.is_ascii { ">=" } else { "≥" };
+    let text = format!("{sign}{}", sizes.min().unwrap_or(1));
+    let width = text.chars().count();
+    for y in (0..usize::from(area.height)).rev() {
+        let text_area = get_sub_area(area, (0, y), (width, 1));
+        let is_filled_with = |symbol| {
+            text_area
+                .positions()
+                .all(|position| canvas.buffer[position].symbol() == symbol)
+        };
+        if is_filled_with(" ") {
+            return canvas.draw_text(area, (0, y), &text, Style::new());
+        } else if is_filled_with("█") {
+            return canvas.draw_text(area, (0, y), &text, canvas.theme.accent.reversed());
         }
     }
 }

@@ -3,7 +3,7 @@
 //! ```text
 //! After spelling         1     11    118   1180
 //! the robot can be on  241 ›   88 ›   26 ›    0 cells
-//! at the end of        241    104     35      0 walks
+//! walks that spell it  241    104     35      0
 //! ```
 
 use std::ops::Range;
@@ -28,7 +28,7 @@ struct TableFormat {
 /// From the widest to the narrowest.
 #[rustfmt::skip]
 const FORMATS: [TableFormat; 4] = [
-    TableFormat { labels: ["After spelling", "the robot can be on ", "at the end of"], units: ["", " cells", " walks"], separator: " › ", abbreviates_prefixes: false },
+    TableFormat { labels: ["After spelling", "the robot can be on ", "walks that spell it"], units: ["", " cells", ""], separator: " › ", abbreviates_prefixes: false },
     TableFormat { labels: ["After", "cells ", "walks"], units: [""; 3], separator: " › ", abbreviates_prefixes: false },
     TableFormat { labels: ["After", "cells ", "walks"], units: [""; 3], separator: " ", abbreviates_prefixes: false },
     TableFormat { labels: ["digit", "cells ", "walks"], units: [""; 3], separator: " ", abbreviates_prefixes: true },

@@ -16,7 +16,7 @@ use self::sections::WhySections;
 pub use self::{chart::ChartPlan, proof::Proof};
 use super::View;
 use crate::{
-    engine::{MinFrontier, Number},
+    engine::{MinFrontier, Number, count_digits},
     report::proof::format_depth_warning,
     tui::{
         action::{Action, CandidateCommand, CycleDirection},
@@ -178,11 +178,11 @@ fn draw_caption(canvas: &mut Canvas<'_, Action>, panel: Rect, model: &Model, pro
     let number = proof.explanation.number;
     let dependency = model.candidate.find_critical_cell(&model.analysis);
     let dependency = dependency.map(|cell| format!("Changing {cell} can lose {number}."));
-    let step_prefix = Action::Candidate(CandidateCommand::StepPrefix(CycleDirection::Next));
-    let keys = format!(
-        "{}: fewer or more digits",
-        keymap::format_keys_for(&step_prefix)
-    );
+    let [fewer, more] = [CycleDirection::Previous, CycleDirection::Next].map(|direction| {
+        keymap::format_key_for(&Action::Candidate(CandidateCommand::StepPrefix(direction)))
+    });
+    let (position, count) = (proof.selected_index + 1, count_digits(number));
+    let keys = format!("After digit {position} of {count}. Press {fewer} or {more} for another.");
     let keys = (proof.explanation.find_last_nonempty_step() > 0).then_some(keys);
     let captions = [
         (warning.map(String::from), canvas.theme.activity),

@@ -23,7 +23,6 @@ use crate::{
     tui::{
         action::{Action, CycleDirection, Motion, ViewCommand},
         keymap,
-        panels::grid::Highlight,
         widgets::{Canvas, Theme, find_first_fitting, get_sub_area, split_top},
     },
 };
@@ -60,7 +59,13 @@ pub(super) fn draw_tiles(canvas: &mut Canvas<'_, Action>, area: Rect, proof: &Pr
 
     let verdict = build_verdict(step, next_digit, canvas.theme);
     let subjects = list_subjects(count, first..first + shown_count, canvas.is_interactive);
-    let headings = subjects.map(|subject| Line::from_iter([subject.into(), verdict.clone()]));
+    let is_complete = next_digit.is_none() && shown_count == count;
+    let ending =
+        is_complete.then(|| format!("{} can end on {}: ", step.prefix, format_cell_count(count)));
+    let headings = ending
+        .into_iter()
+        .chain(subjects)
+        .map(|subject| Line::from_iter([subject.into(), verdict.clone()]));
     let heading = find_first_fitting(headings, area.width).unwrap_or_default();
     canvas.draw_lines(heading_area, &[heading]);
 
@@ -149,10 +154,13 @@ fn list_subjects(count: usize, shown: Range<usize>, is_interactive: bool) -> [St
 fn build_verdict(step: &Step, next_digit: Option<Digit>, theme: &Theme) -> Span<'static> {
     match next_digit {
         None => Span::styled("one is enough", theme.spelled.bold()),
-        Some(digit) if step.next_digits.contains(digit) => Span::styled(
-            format_digit_article(digit),
-            Highlight::Match.get_style(theme),
-        ),
+        Some(digit) if step.next_digits.contains(digit) => {
+            let text = match step.child_sizes[digit.index()] {
+                1 => format!("1 is {}", format_digit_article(digit)),
+                count => format!("{count} are {digit}s"),
+            };
+            Span::styled(text, theme.matched)
+        }
         // Its own digit is in every tile, but staying is no move.
         Some(digit) if digit == Digit::from_last_digit(step.prefix) => {
             Span::styled(format!("no other {digit}"), theme.missing)
@@ -181,7 +189,7 @@ fn draw_tile(
         let style = match neighbor == cell {
             true if proof.cursor == Some(cell) => theme.cursor,
             true => theme.frontier,
-            false if Some(digit) == next_digit => Highlight::Match.get_style(theme),
+            false if Some(digit) == next_digit => theme.matched,
             false => theme.adjacent,
         };
         let offset = (
