@@ -5,7 +5,7 @@ mod support;
 use std::{ops::ControlFlow, sync::Arc, time::Instant};
 
 use digitwalk::{
-    engine::{AnswerDistribution, Board, Control, WhatIf, optimize},
+    engine::{AnswerDistribution, Board, Control, Solver, WhatIf, optimize},
     grid::{
         Cell, Digit, Grid, RandomGridSpec, Rules, Size, generate_seed,
         text::{self, Format},
@@ -154,12 +154,18 @@ fn benchmark_analyses(control: &Control) {
     run_benchmark(
         "what-if deep-50, best edits",
         || Arc::new(digitwalk::catalog::DEEP.grid()),
-        |grid| WhatIf::new(Arc::clone(grid), &build_board(grid), control)?.best_edits(10, control),
+        |grid| {
+            WhatIf::new(&Solver::from_board(build_board(grid), control)?, control)?
+                .best_edits(10, control)
+        },
     );
     for (size, sample_count) in [("50", 10_000), ("300", 200)] {
         let analyze_grid = |grid: &Arc<Grid>| {
-            WhatIf::new(Arc::clone(grid), &build_board(grid), control)
-                .expect("the control is not canceled")
+            WhatIf::new(
+                &Solver::from_board(build_board(grid), control).unwrap(),
+                control,
+            )
+            .expect("the control is not canceled")
         };
         let generate_grid = || Arc::new(generate_random_grid(size));
         run_benchmark(
@@ -206,13 +212,13 @@ fn benchmark_goals(control: &Control) {
     run_benchmark(
         "prove 5, no answer exceeds 58",
         || parse_size("5"),
-        |&size| optimize::search_exhaustively(size, rules, 59, None, control),
+        |&size| optimize::search_exhaustively(size, rules, 59, control),
     );
     run_benchmark(
         "generate 500, with the answer 1234567",
         || RandomGridSpec::new(parse_size("500"), generate_seed()),
         |&spec| {
-            optimize::generate_with_answer(spec, rules, 1_234_567, None, control)
+            optimize::generate_with_answer(spec, rules, 1_234_567, control)
                 .expect("the answer is feasible")
         },
     );

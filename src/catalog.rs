@@ -1,11 +1,8 @@
 //! The built-in grids: two examples, and the best known grid for each size and rules.
 
-use crate::{
-    engine::Number,
-    grid::{
-        Moves, Rules, Size,
-        examples::{Example, SAMPLE, example},
-    },
+use crate::grid::{
+    Moves, Rules, Size,
+    examples::{Example, SAMPLE, example},
 };
 
 /// The best known grid for one size and rules.
@@ -27,7 +24,7 @@ pub struct Record {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct PublishedAnswer {
     /// The smallest missing number of the published grid.
-    pub answer: Number,
+    pub answer: u64,
     /// The short name of its source. `docs/records.md` has the citation.
     pub source: &'static str,
 }
@@ -56,7 +53,7 @@ impl Record {
         self
     }
 
-    const fn with_published(mut self, answer: Number, source: &'static str) -> Self {
+    const fn with_published(mut self, answer: u64, source: &'static str) -> Self {
         self.published = Some(PublishedAnswer { answer, source });
         self
     }
@@ -88,7 +85,7 @@ pub fn find_record(size: Size, rules: Rules) -> Option<&'static Record> {
 /// assert_eq!(find_proved_optimum(Size::new(50, 50)?, Rules::default()), None);
 /// # Ok::<(), digitwalk::grid::SizeError>(())
 /// ```
-pub fn find_proved_optimum(size: Size, rules: Rules) -> Option<Number> {
+pub fn find_proved_optimum(size: Size, rules: Rules) -> Option<u64> {
     let record = find_record(size, rules)?;
     record.is_proved.then_some(record.example.answer)
 }

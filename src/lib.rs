@@ -5,16 +5,19 @@
 //! number is the grid's *answer*.
 //!
 //! ```
-//! use digitwalk::{engine::Board, grid::{Grid, Rules}};
+//! use digitwalk::{Solver, grid::{Cell, Digit, Grid, Rules}};
 //!
 //! let grid = Grid::from_rows([[1, 2, 3, 4], [3, 6, 7, 8], [0, 1, 5, 4], [9, 1, 1, 1]])?;
-//! let answer = digitwalk::solve(&grid, Rules::default());
-//! assert_eq!(answer, 17);
+//! let mut solver = Solver::new(grid, Rules::default())?;
+//! assert_eq!(solver.answer(), 17);
+//! assert_eq!(solver.explain(17).headline(), "No 1 is next to a 7.");
 //!
-//! let board = Board::new(&grid, Rules::default());
-//! assert_eq!(board.explain(answer).headline(), "No 1 is next to a 7.");
-//! # Ok::<(), digitwalk::grid::FromRowsError>(())
+//! solver.set_cell(Cell::new(3, 1), Digit::new(7));
+//! assert_eq!(solver.answer(), 18);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! [`solve`] returns only the answer. [`engine::Board`] and [`engine::Control`] add cancellation and progress.
 //!
 //! | Module | Contents |
 //! |---|---|
@@ -48,6 +51,7 @@ pub mod tutorial;
 #[cfg(feature = "app")]
 mod signals;
 
+pub use engine::Solver;
 use engine::{Board, Control, Number};
 use grid::{Grid, Rules};
 

@@ -12,7 +12,7 @@ use rand::{RngExt, SeedableRng};
 use super::{
     Mistake,
     sampling::{
-        Generator, MAX_RECORD_SIDE, create_square_size, load_dense_grid, permute_grid,
+        CaseSpec, Generator, MAX_RECORD_SIDE, create_square_size, load_dense_grid, permute_grid,
         reorient_grid, shuffle_first_digits,
     },
 };
@@ -47,15 +47,6 @@ const GENERATION_TIMEOUT: Duration = Duration::from_secs(5);
 /// The sides of the smallest corners of [`DEEP`] that defeat a search of 3, 4 and 5 cells.
 const DEEP_SIDES: [usize; 3] = [22, 40, 50];
 const RANDOM_SIDES: [usize; 7] = [12, 18, 25, 35, 50, 100, 250];
-
-/// The parameters that determine the tests.
-#[derive(Clone, Copy, Debug)]
-pub struct CaseSpec {
-    pub rules: Rules,
-    /// The largest N, which `rules` must admit.
-    pub max_side: usize,
-    pub seed: u64,
-}
 
 #[derive(Clone, Debug)]
 pub struct TestCase {
@@ -178,7 +169,13 @@ impl CaseBuilder {
             // Some numbers are never the answer, such as 21, which is spelled whenever 12 is.
             let grid = (first_answer..=*answers.end()).find_map(|answer| {
                 let deadline = Instant::now() + GENERATION_TIMEOUT;
-                generate_with_answer(grid_spec, rules, answer, Some(deadline), control).ok()
+                generate_with_answer(
+                    grid_spec,
+                    rules,
+                    answer,
+                    &control.with_deadline(Some(deadline)),
+                )
+                .ok()
             });
             if let Some(grid) = grid {
                 self.add_grid("chosen-answer", grid);

@@ -27,12 +27,13 @@ use self::{
     runner::{BatchEnd, BatchOptions, Runner},
 };
 pub use self::{
-    cases::{CaseSpec, SUITE_ROUND_COUNT, TestCase, generate_cases},
+    cases::{SUITE_ROUND_COUNT, TestCase, generate_cases},
     diagnosis::Diagnosis,
-    models::{Mistake, Sides, Wrap},
+    model_solver::{Sides, Wrap},
+    models::Mistake,
     process::{OUTPUT_LIMIT, Outcome, ProcessSolution},
     runner::Run,
-    sampling::generate_pool,
+    sampling::{CaseSpec, generate_pool},
 };
 use crate::engine::{Canceled, Control};
 

@@ -2,7 +2,8 @@
 
 use std::{collections::HashSet, ops::Range};
 
-use super::models::{Sides, Wrap};
+use strum::VariantArray;
+
 use crate::{
     engine::Number,
     grid::{Digit, Grid, Rules},
@@ -17,6 +18,34 @@ const MAX_WALK_LENGTH: u32 = 7;
 pub type Offset = (isize, isize);
 /// A row and a column, which may be outside the grid.
 type Position = (isize, isize);
+
+/// The sets of sides that one wrong comparison, or one wrong index base, affects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
+pub enum Sides {
+    Top,
+    Bottom,
+    Left,
+    Right,
+    TopAndLeft,
+    BottomAndRight,
+    All,
+}
+
+/// Where a move across the edge of the grid arrives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
+pub enum Wrap {
+    /// At the other end of the same row.
+    Row,
+    /// At the other end of the same column.
+    Column,
+    RowAndColumn,
+    /// At the adjacent index of a row-major array.
+    FlatIndex,
+    /// Index -1 is the last, as in Python, and index N is out of bounds.
+    NegativeIndex,
+    /// The same, in a solution that lets leading zeros take a walk to a negative index before its first digit.
+    NegativeIndexAfterZeros,
+}
 
 /// Which cells of its own walk the robot may enter again.
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use strum::VariantArray;
 
-use super::model_solver::{ModelSolver, Offset, RevisitPolicy};
+use super::model_solver::{ModelSolver, Offset, RevisitPolicy, Sides, Wrap};
 use crate::{
     engine::{Number, optimize::ScoredGrid},
     grid::{Moves, Rule, Rules},
@@ -32,34 +32,6 @@ pub enum Mistake {
     IgnoredBorder(Sides),
     /// Starts on the outermost line of these sides, but never enters it.
     UnreachableBorder(Sides),
-}
-
-/// The sets of sides that one wrong comparison, or one wrong index base, affects.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
-pub enum Sides {
-    Top,
-    Bottom,
-    Left,
-    Right,
-    TopAndLeft,
-    BottomAndRight,
-    All,
-}
-
-/// Where a move across the edge of the grid arrives.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
-pub enum Wrap {
-    /// At the other end of the same row.
-    Row,
-    /// At the other end of the same column.
-    Column,
-    RowAndColumn,
-    /// At the adjacent index of a row-major array.
-    FlatIndex,
-    /// Index -1 is the last, as in Python, and index N is out of bounds.
-    NegativeIndex,
-    /// The same, in a solution that lets leading zeros take a walk to a negative index before its first digit.
-    NegativeIndexAfterZeros,
 }
 
 impl Wrap {

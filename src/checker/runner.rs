@@ -14,7 +14,7 @@ use std::{
 
 use super::{CheckError, CheckOptions, Outcome, Progress};
 use crate::{
-    engine::{Canceled, Control, is_expired, optimize::ScoredGrid, parallel::map_parallel_ordered},
+    engine::{Canceled, Control, optimize::ScoredGrid, parallel::map_parallel_ordered},
     grid::text::{self, Format},
 };
 
@@ -93,7 +93,9 @@ impl<'a> Runner<'a> {
         };
         let has_ended = AtomicBool::new(false);
         let should_stop = || {
-            is_expired(options.deadline)
+            options
+                .deadline
+                .is_some_and(|deadline| Instant::now() >= deadline)
                 || has_ended.load(Relaxed)
                 || control.check_canceled().is_err()
         };

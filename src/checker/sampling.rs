@@ -7,7 +7,6 @@ use std::collections::HashSet;
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::SliceRandom};
 
-use super::CaseSpec;
 use crate::{
     catalog::find_record,
     engine::optimize::ScoredGrid,
@@ -23,6 +22,15 @@ pub type Generator = Xoshiro256PlusPlus;
 
 pub fn create_square_size(side: usize) -> Size {
     Size::new(side, side).expect("side is from 1 to 500")
+}
+
+/// The parameters that determine the tests.
+#[derive(Clone, Copy, Debug)]
+pub struct CaseSpec {
+    pub rules: Rules,
+    /// The largest N, which `rules` must admit.
+    pub max_side: usize,
+    pub seed: u64,
 }
 
 /// Returns distinct small grids. The sides alternate, so any prefix has a mix of them.

@@ -82,17 +82,22 @@ impl SolverArgs {
 pub(super) struct SeedArgs {
     /// The seed [default: a fresh one, reported on standard error]
     #[arg(long, value_name = "S")]
-    seed: Option<u64>,
+    pub seed: Option<u64>,
 }
 
 impl SeedArgs {
     /// Returns `--seed`, or generates a seed and prints it to standard error.
     pub fn resolve_seed(&self) -> u64 {
-        self.seed.unwrap_or_else(|| {
-            let seed = generate_seed();
+        let seed = self.seed.unwrap_or_else(generate_seed);
+        self.announce_seed(seed);
+        seed
+    }
+
+    /// Prints `seed` to standard error, unless the user gave it.
+    pub fn announce_seed(&self, seed: u64) {
+        if self.seed.is_none() {
             super::print_to_stderr(format_args!("seed {seed}"));
-            seed
-        })
+        }
     }
 }
 

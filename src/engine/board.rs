@@ -1,15 +1,14 @@
 //! A grid and its rules in the representation that the search uses.
 
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use wide::u8x16;
+use wide::{u8x16, u64x2};
 
 use super::{
     CellSet,
     padded_layout::{PaddedIndex, PaddedLayout},
-    search::SuffixMask,
 };
-use crate::grid::{Digit, Grid, Rules, Size};
+use crate::grid::{Cell, Digit, Grid, Rules, Size};
 
 /// The entry of `Board::digits` for padding and for an empty cell.
 const SENTINEL: u8 = 10;
@@ -17,6 +16,23 @@ const SENTINEL: u8 = 10;
 #[inline]
 pub(super) fn encode_cell(cell: Option<Digit>) -> u8 {
     cell.map_or(SENTINEL, Digit::value)
+}
+
+/// A bitset of the suffixes 00 to 99, with 50 in each lane. A union is one vector instruction.
+pub(super) type SuffixMask = u64x2;
+
+/// The first search that needs `masks` builds them, while it holds `build_lock`.
+#[derive(Debug, Default)]
+pub(super) struct SuffixMaskCache {
+    pub masks: OnceLock<Vec<SuffixMask>>,
+    pub build_lock: Mutex<()>,
+}
+
+impl Clone for SuffixMaskCache {
+    /// A copy of the masks would take 16 bytes for each cell, so a clone starts empty.
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 /// A grid that is prepared for queries under one set of rules. Threads can share it.
@@ -30,8 +46,9 @@ pub(super) fn encode_cell(cell: Option<Digit>) -> u8 {
 /// assert!(!board.can_spell(14));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Board {
+    grid: Arc<Grid>,
     pub(super) rules: Rules,
     pub(super) layout: PaddedLayout,
     /// The digit or `SENTINEL` at each padded index.
@@ -40,9 +57,7 @@ pub struct Board {
     pub(super) move_offsets: Vec<i32>,
     pub(super) digit_bitsets: [CellSet; 10],
     pub(super) nonempty_cells: CellSet,
-    /// Built by the first search that needs them, while it holds `suffix_mask_lock`.
-    pub(super) suffix_masks: OnceLock<Vec<SuffixMask>>,
-    pub(super) suffix_mask_lock: Mutex<()>,
+    pub(super) suffix_masks: SuffixMaskCache,
 }
 
 impl Board {
@@ -53,6 +68,12 @@ impl Board {
     /// [`Rules::admit`] does the same check and returns an error.
     #[track_caller]
     pub fn new(grid: &Grid, rules: Rules) -> Self {
+        Self::from_shared_grid(Arc::new(grid.clone()), rules)
+    }
+
+    /// Like [`Self::new`], without a copy of `grid`.
+    #[track_caller]
+    pub fn from_shared_grid(grid: Arc<Grid>, rules: Rules) -> Self {
         let size = grid.size();
         if let Err(error) = rules.admit(size) {
             panic!("cannot solve the grid: {error}; check the size with Rules::admit first");
@@ -75,15 +96,32 @@ impl Board {
             .iter()
             .fold(CellSet::new_empty(size), CellSet::into_union);
         Self {
+            grid,
             rules,
             layout,
             digits,
             move_offsets,
             digit_bitsets,
             nonempty_cells,
-            suffix_masks: OnceLock::new(),
-            suffix_mask_lock: Mutex::new(()),
+            suffix_masks: SuffixMaskCache::default(),
         }
+    }
+
+    /// Returns the grid that the board was built from.
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// Replaces the digit in `cell`, which must not be empty, and returns it.
+    pub(super) fn replace_digit(&mut self, cell: Cell, digit: Digit) -> Digit {
+        let old_digit = Arc::make_mut(&mut self.grid)[cell]
+            .replace(digit)
+            .expect("the cell is not empty");
+        self.digits[self.layout.get_index(cell)] = digit.value();
+        self.digit_bitsets[old_digit.index()].set_member(cell, false);
+        self.digit_bitsets[digit.index()].set_member(cell, true);
+        self.suffix_masks.masks.take();
+        old_digit
     }
 
     /// Returns the size of the grid.

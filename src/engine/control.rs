@@ -15,7 +15,7 @@ use std::{
 #[error("canceled")]
 pub struct Canceled;
 
-/// A cancellation token with a progress counter and a thread limit. Clones share their state.
+/// A cancellation token with a deadline, a progress counter and a thread limit. Clones share their state.
 ///
 /// ```
 /// use digitwalk::{engine::{Board, Canceled, Control}, grid::{Rules, examples::SAMPLE}};
@@ -68,12 +68,23 @@ impl Control {
         }
     }
 
-    /// Like [`Self::create_child`], and also canceled from `deadline` on.
-    pub(super) fn create_child_with_deadline(&self, deadline: Option<Instant>) -> Self {
+    /// Returns a clone that is also canceled from `deadline` on, instead of any earlier deadline.
+    #[must_use]
+    pub fn with_deadline(&self, deadline: Option<Instant>) -> Self {
         Self {
             deadline,
-            ..self.create_child()
+            ..self.clone()
         }
+    }
+
+    pub(super) const fn deadline(&self) -> Option<Instant> {
+        self.deadline
+    }
+
+    /// Returns `true` if there is a deadline and it has passed.
+    pub fn is_expired(&self) -> bool {
+        self.deadline
+            .is_some_and(|deadline| Instant::now() >= deadline)
     }
 
     /// Returns the number of threads that a computation may use.
@@ -98,11 +109,19 @@ impl Control {
     /// Checks for cancellation.
     ///
     /// # Errors
-    /// If [`Self::request_cancel`] has been called.
+    /// If [`Self::request_cancel`] has been called, or the deadline or the step budget is exceeded.
     pub fn check_canceled(&self) -> Result<(), Canceled> {
+        if self.is_expired() {
+            return Err(Canceled);
+        }
+        self.check_canceled_untimed()
+    }
+
+    /// Ignores the deadline, for a loop in which reading the clock would be too slow.
+    pub(super) fn check_canceled_untimed(&self) -> Result<(), Canceled> {
         let remaining_checks = self.remaining_checks.as_ref();
         let is_exhausted = remaining_checks.is_some_and(|count| count.fetch_sub(1, Relaxed) <= 0);
-        if is_exhausted || is_expired(self.deadline) || self.cancel_flag.load(Relaxed) {
+        if is_exhausted || self.cancel_flag.load(Relaxed) {
             Err(Canceled)
         } else {
             Ok(())
@@ -117,9 +136,4 @@ impl Control {
     pub(super) fn set_progress(&self, progress: u64) {
         self.progress.store(progress, Relaxed);
     }
-}
-
-/// Returns `true` if there is a `deadline` and it has passed.
-pub(crate) fn is_expired(deadline: Option<Instant>) -> bool {
-    deadline.is_some_and(|deadline| Instant::now() >= deadline)
 }

@@ -1,5 +1,6 @@
 //! Computations on a grid. The engine returns data: it does no I/O and formats no sentences.
 //!
+//! - [`Solver`] owns a grid, and keeps its answer up to date through edits.
 //! - [`Board`] finds the answer, missing numbers and walks, and builds an [`Explanation`].
 //! - [`WhatIf`] finds the effect of single-cell edits on the answer.
 //! - [`optimize`] searches for grids with large answers.
@@ -18,6 +19,7 @@ mod control;
 mod explanation;
 mod frontier;
 mod min_frontiers;
+mod neighbor_partition;
 mod number;
 pub mod optimize;
 mod padded_layout;
@@ -33,17 +35,16 @@ pub use control::{Canceled, Control};
 pub use explanation::{Explanation, Step};
 pub use number::{MAX_NUMBER, Number};
 pub use reduction::DominatedNumber;
-pub use sensitivity::{ScoredEdit, WhatIf};
+pub use sensitivity::{ScoredEdit, Solver, WhatIf};
 
 // Public only for the integration tests and benchmarks.
 #[doc(hidden)]
 pub use {
     min_frontiers::{MinFrontier, split_by_digit_count},
     number::decimal_digits,
-    sensitivity::{EditRanker, IncrementalSolver},
+    sensitivity::EditRanker,
     statistics::{AnswerDistribution, Bin},
 };
 
-pub(crate) use control::is_expired;
 pub(crate) use number::{count_digits, parse_number};
 pub(crate) use statistics::{DEPTHS, SizeSample, SizeSeries, find_round_bin_width};

@@ -10,7 +10,7 @@ use super::{
 };
 
 #[doc(hidden)]
-pub use super::text::PatchError;
+pub(crate) use super::text::PatchError;
 
 /// The maximum input length, which allows 16 bytes for each cell of the largest grid.
 pub const MAX_INPUT_BYTES: u64 = 64 << 20;

@@ -5,11 +5,11 @@ use std::{borrow::Cow, ops::Range};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::{
-    Moves, Rules,
-    text::{ParseError, ParseErrorKind, mask_span},
-};
+use super::{Moves, Rules};
 use crate::escape::format_excerpt;
+
+/// The offset of an object whose rules are invalid, and the reason.
+type InvalidObject = (usize, String);
 
 #[derive(Deserialize)]
 struct GridObject<'a> {
@@ -33,7 +33,7 @@ pub(super) struct ObjectSpans {
 }
 
 /// Returns the objects of `text`, which may have other text between them.
-pub(super) fn find_objects(text: &str) -> Result<Vec<ObjectSpans>, ParseError> {
+pub(super) fn find_objects(text: &str) -> Result<Vec<ObjectSpans>, InvalidObject> {
     let (mut objects, mut openings) = (Vec::new(), Vec::new());
     let mut keys = memchr::memmem::find_iter(text.as_bytes(), "\"cells\"").peekable();
     let braces = keys
@@ -57,7 +57,7 @@ pub(super) fn find_objects(text: &str) -> Result<Vec<ObjectSpans>, ParseError> {
 }
 
 /// Returns `None` for a literal that is not JSON and names no rule, such as a dictionary in Python.
-fn parse_object(text: &str, object: Range<usize>) -> Result<Option<ObjectSpans>, ParseError> {
+fn parse_object(text: &str, object: Range<usize>) -> Result<Option<ObjectSpans>, InvalidObject> {
     const RULE_KEYS: [&str; 3] = ["\"moves\"", "\"stay\"", "\"from_zero\""];
     let json = &text[object.clone()];
     let names_rules = RULE_KEYS.iter().any(|key| json.contains(key));
@@ -67,7 +67,7 @@ fn parse_object(text: &str, object: Range<usize>) -> Result<Option<ObjectSpans>,
             let cause = format_excerpt(&error.to_string(), 120);
             let reason =
                 format!("the JSON object that starts here is invalid: {cause} of the object");
-            return Err(ParseErrorKind::InvalidRules { reason }.into_error(text, object.start));
+            return Err((object.start, reason));
         }
         Err(_) => return Ok(None),
     };
@@ -99,7 +99,11 @@ pub(super) fn list_rules(
 }
 
 /// Replaces all of each object but its cells with spaces. Byte offsets and line numbers do not change.
-pub(super) fn mask_objects<'a>(text: &'a str, objects: &[ObjectSpans]) -> Cow<'a, str> {
+pub(super) fn mask_objects<'a>(
+    text: &'a str,
+    objects: &[ObjectSpans],
+    mask_span: fn(&mut String, Range<usize>),
+) -> Cow<'a, str> {
     let mut masked = Cow::Borrowed(text);
     for ObjectSpans { object, cells, .. } in objects {
         mask_span(masked.to_mut(), object.start..cells.start);

@@ -2,8 +2,6 @@
 
 use std::{fmt, str::FromStr};
 
-use super::Region;
-
 /// The maximum cell count of a grid.
 pub const MAX_CELLS: usize = 2048 * 2048;
 
@@ -153,7 +151,8 @@ impl Size {
 
     /// Iterates over the cells in row-major order.
     pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
-        Region::from_size(self).cells()
+        (0..self.rows)
+            .flat_map(move |row| (0..self.columns).map(move |column| Cell::new(row, column)))
     }
 }
 

@@ -6,11 +6,11 @@
 #[cfg(feature = "app")]
 pub(crate) mod check;
 mod explanation;
+mod generation;
 #[cfg(feature = "app")]
 pub(crate) mod json;
 pub(crate) mod proof;
 pub(crate) mod record;
-mod reduction;
 mod statistics;
 #[cfg(feature = "app")]
 pub(crate) mod worksheet;

@@ -12,7 +12,6 @@
 
 mod atomic_write;
 mod backup;
-mod conflict;
 mod existing_file;
 mod input;
 mod load;

@@ -8,8 +8,8 @@ use std::{
 use anyhow::{Context, Result, ensure};
 
 use super::{
-    conflict::OverwriteConflict,
     existing_file::{ExistingFile, LockedFile, WriteKind},
+    format_path,
     paths::canonicalize_path,
 };
 use crate::grid::{
@@ -17,7 +17,6 @@ use crate::grid::{
     file::{Contents, PatchError, PatchedContents},
     text::{self, Format},
 };
-use crate::storage::format_path;
 
 /// A document's own file.
 #[derive(Clone, Debug)]
@@ -271,4 +270,34 @@ fn count_grids(
 
 fn format_failure(path: &Path) -> String {
     format!("cannot save {}", format_path(path))
+}
+
+/// A loss that the user must confirm.
+#[derive(Debug)]
+enum OverwriteConflict {
+    /// The destination exists and is not the document's own file.
+    OtherFile,
+    /// The destination is a recovered document's file, which this process has not read.
+    UnreadFile,
+    ChangedOnDisk,
+    LayoutLost(PatchError),
+    RulesOmitted(Rules),
+}
+
+impl OverwriteConflict {
+    pub fn format_sentence(&self, name: &str) -> String {
+        match self {
+            Self::OtherFile => format!("{name} already exists."),
+            Self::UnreadFile => {
+                format!("{name} already exists, and may have changed since these edits.")
+            }
+            Self::ChangedOnDisk => format!("{name} has changed on disk."),
+            Self::LayoutLost(error) => {
+                format!("The layout and notes of {name} cannot be kept: {error}.")
+            }
+            Self::RulesOmitted(rules) => {
+                format!("The rules ({rules}) cannot be kept: {name} cannot hold a rules line.")
+            }
+        }
+    }
 }

@@ -34,7 +34,12 @@ fn parse_size(text: &str) -> Size {
 
 fn generate_grid(spec: RandomGridSpec, rules: Rules, answer: u64) -> Result<Grid, GenerateError> {
     let deadline = Instant::now() + GENERATION_TIMEOUT;
-    generate_with_answer(spec, rules, answer, Some(deadline), &Control::default())
+    generate_with_answer(
+        spec,
+        rules,
+        answer,
+        &Control::default().with_deadline(Some(deadline)),
+    )
 }
 
 fn compute_answer(grid: &Grid, rules: Rules) -> u64 {
@@ -329,16 +334,22 @@ fn only_allowed_digits_are_used() {
 #[test]
 fn search_stops_at_the_deadline_or_on_cancellation() {
     let (spec, control) = (RandomGridSpec::new(parse_size("50"), 1), Control::default());
-    let generate_with_deadline =
-        |deadline| generate_with_answer(spec, Rules::default(), 123, deadline, &control);
+    let generate_with_deadline = |deadline| {
+        generate_with_answer(
+            spec,
+            Rules::default(),
+            123,
+            &control.with_deadline(deadline),
+        )
+    };
     assert_eq!(
         generate_with_deadline(Some(Instant::now())),
-        Err(GenerateError::TimedOut(123))
+        Err(GenerateError::Canceled)
     );
     control.request_cancel();
     assert!(matches!(
         generate_with_deadline(None),
-        Err(GenerateError::Canceled(_))
+        Err(GenerateError::Canceled)
     ));
 }
 

@@ -4,7 +4,7 @@ use std::{
     collections::{BTreeSet, HashSet},
     num::NonZeroUsize,
     ops::{ControlFlow, Range},
-    sync::{Arc, Mutex},
+    sync::Mutex,
     time::{Duration, Instant},
 };
 
@@ -12,8 +12,8 @@ use crate::support::{any_grid, any_rules, create_seeded_config, random_grid, ref
 use digitwalk::{
     engine::{
         AnswerDistribution, Board, Canceled, Control, EditRanker, MAX_NUMBER, MinFrontier,
-        ScoredEdit, WhatIf, decimal_digits,
-        optimize::{Limits, Optimizer},
+        ScoredEdit, Solver, WhatIf, decimal_digits,
+        optimize::{Optimizer, OptimizerError},
         split_by_digit_count,
     },
     grid::{
@@ -97,7 +97,7 @@ proptest! {
 
     #[test]
     fn best_edits_match_exhaustive_search(grid in any_grid(13), rules in any_rules()) {
-        let what_if = WhatIf::new(Arc::new(grid.clone()), &Board::new(&grid, rules), &create_control(2)).unwrap();
+        let what_if = WhatIf::new(&Solver::new(grid.clone(), rules).unwrap(), &create_control(2)).unwrap();
         let mut expected_edits = Vec::new();
         for (cell, digit) in grid.size().cells().flat_map(|cell| Digit::iter().map(move |digit| (cell, digit))) {
             let answer = solve_serially(&apply_edit(&grid, cell, digit), rules);
@@ -105,11 +105,25 @@ proptest! {
             expected_edits.extend((answer > what_if.answer()).then_some(ScoredEdit { cell, digit, answer }));
         }
         expected_edits.sort_by_key(|edit| std::cmp::Reverse(edit.answer));
-        let ranker = EditRanker::new(Arc::new(grid.clone()), &Board::new(&grid, rules), &create_control(2)).unwrap();
+        let ranker = EditRanker::new(&Solver::new(grid.clone(), rules).unwrap(), &create_control(2)).unwrap();
         for max_count in [0, 3, usize::MAX] {
             prop_assert_eq!(ranker.find_best_edits(max_count, &create_control(2)), Ok(expected_edits[..max_count.min(expected_edits.len())].to_vec()));
         }
         prop_assert_eq!(what_if.best_edits(usize::MAX, &create_control(2)), Ok(expected_edits));
+    }
+
+    #[test]
+    fn a_solver_follows_its_edits(grid in any_grid(10), rules in any_rules(), edits in prop::collection::vec((any::<prop::sample::Index>(), 0..=10_u8), 0..4)) {
+        let (mut solver, mut expected_grid) = (Solver::new(grid.clone(), rules).unwrap(), grid);
+        for (index, value) in edits {
+            let cell = expected_grid.size().get_cell(index.index(expected_grid.size().cell_count()));
+            solver.set_cell(cell, Digit::new(value));
+            expected_grid[cell] = Digit::new(value);
+        }
+        prop_assert_eq!(solver.grid(), &expected_grid);
+        let expected = (rules.first_number()..).filter(|&number| !reference_solver::can_spell(&expected_grid, rules, number));
+        prop_assert_eq!(Vec::from_iter(solver.missing_numbers().take(20)), Vec::from_iter(expected.take(20)));
+        prop_assert_eq!(WhatIf::new(&solver, &create_control(1)).unwrap().answer(), solver.answer());
     }
 
     #[test]
@@ -132,7 +146,7 @@ proptest! {
 
     #[test]
     fn critical_cells_match_the_reference_solver(grid in any_grid(8), rules in any_rules()) {
-        let what_if = WhatIf::new(Arc::new(grid.clone()), &Board::new(&grid, rules), &create_control(2)).unwrap();
+        let what_if = WhatIf::new(&Solver::new(grid.clone(), rules).unwrap(), &create_control(2)).unwrap();
         let below = rules.first_number()..reference_solver::answer(&grid, rules);
         let depends_on = |number, cell| reference_solver::compute_frontier(&grid, rules, number, Some(cell)).is_empty();
         let critical_numbers = below.clone().filter_map(|number| Some((number, grid.size().cells().find(|&cell| depends_on(number, cell))?)));
@@ -156,8 +170,13 @@ proptest! {
         // If one edit raises the answer, the optimizer must raise it. Otherwise it may be optimal.
         let target = can_improve.then_some(initial_answer + 1);
         let timeout = if can_improve { OPTIMIZER_TIMEOUT } else { Duration::from_millis(5) };
-        let limits = Limits { target, deadline: Some(Instant::now() + timeout) };
-        let record = Optimizer::new_in_region(region, grid.clone(), rules).unwrap().run(limits, seed, &create_control(2));
+        let control = create_control(2).with_deadline(Some(Instant::now() + timeout));
+        let optimizer = Optimizer::new_in_region(region, grid.clone(), rules);
+        if region.cells().all(|cell| grid[cell].is_none()) {
+            prop_assert_eq!(optimizer.err(), Some(OptimizerError::NoDigits));
+            return Ok(());
+        }
+        let record = optimizer.unwrap().run(target, seed, &control);
         for cell in grid.size().cells() {
             prop_assert_eq!(record.grid[cell].is_some(), grid[cell].is_some());
             prop_assert!(region.contains(cell) || record.grid[cell] == grid[cell]);
@@ -324,12 +343,9 @@ fn the_optimizer_reaches_known_answers() {
         ),
     ] {
         let optimizer = Optimizer::new(random_grid(size, 1), rules).unwrap();
-        let limits = Limits {
-            target: Some(target),
-            deadline: Some(Instant::now() + OPTIMIZER_TIMEOUT),
-        };
+        let control = create_control(1).with_deadline(Some(Instant::now() + OPTIMIZER_TIMEOUT));
         assert!(
-            optimizer.run(limits, 1, &create_control(1)).answer >= target,
+            optimizer.run(Some(target), 1, &control).answer >= target,
             "{size}"
         );
     }
@@ -395,16 +411,15 @@ fn repeat_pruning_does_not_change_the_answer() {
 fn best_edits_from_repair_candidates_match_the_full_analysis() {
     let rules = Rules::default();
     for seed in 0..20 {
-        let grid = Arc::new(random_grid("60", seed));
-        let board = Board::new(&grid, rules);
-        let what_if = WhatIf::new(Arc::clone(&grid), &board, &create_control(2)).unwrap();
-        let ranker = EditRanker::new(Arc::clone(&grid), &board, &create_control(2)).unwrap();
+        let solver = Solver::new(random_grid("60", seed), rules).unwrap();
+        let what_if = WhatIf::new(&solver, &create_control(2)).unwrap();
+        let ranker = EditRanker::new(&solver, &create_control(2)).unwrap();
         let edits = ranker.find_best_edits(10, &create_control(2)).unwrap();
         assert_eq!(edits, what_if.best_edits(10, &create_control(2)).unwrap());
         assert!(!edits.is_empty());
         for edit in edits {
             assert_eq!(
-                solve_serially(&apply_edit(&grid, edit.cell, edit.digit), rules),
+                solve_serially(&apply_edit(solver.grid(), edit.cell, edit.digit), rules),
                 edit.answer
             );
         }

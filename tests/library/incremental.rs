@@ -1,10 +1,10 @@
 //! The incremental solver against a full solve, over long sequences of edits, pastes and undo.
 
-use std::{cmp::Ordering, sync::Arc};
+use std::cmp::Ordering;
 
 use digitwalk::{
     catalog,
-    engine::{Board, Canceled, Control, IncrementalSolver},
+    engine::{Board, Canceled, Control, Solver},
     grid::{Cell, Digit, Grid, Moves, Region, Rules},
 };
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
@@ -34,9 +34,9 @@ fn all_rule_sets() -> impl Iterator<Item = Rules> {
     })
 }
 
-fn solve_fully(grid: &Grid, rules: Rules) -> IncrementalSolver {
+fn solve_fully(grid: &Grid, rules: Rules) -> Solver {
     let board = Board::new(grid, rules);
-    IncrementalSolver::new(Arc::new(grid.clone()), &board, &Control::default()).unwrap()
+    Solver::from_board(board, &Control::default()).unwrap()
 }
 
 /// Changes some cells of `grid`. A digit of 10 empties its cell.
@@ -90,7 +90,7 @@ fn check_edit_sequence(
         }
         let (board, old_answer) = (Board::new(&grid, rules), solver.answer());
         solver = solver
-            .solve_edited(Arc::new(grid.clone()), &board, &Control::default())
+            .solve_edited(board.clone(), &Control::default())
             .unwrap();
         let expected = digitwalk::solve(&grid, rules);
         assert_eq!(solver.answer(), expected, "step {step}, {rules}, {grid:?}");
@@ -159,7 +159,7 @@ fn another_grid_size_or_rules_gets_a_full_solve() {
     ] {
         let (board, expected) = (Board::new(&grid, rules), digitwalk::solve(&grid, rules));
         let actual = solver
-            .solve_edited(Arc::new(grid), &board, &Control::default())
+            .solve_edited(board.clone(), &Control::default())
             .unwrap();
         assert_eq!(
             (actual.answer(), actual.is_incremental()),
@@ -175,6 +175,6 @@ fn a_canceled_update_returns_no_answer() {
     grid[Cell::new(5, 5)] = None;
     control.request_cancel();
     let board = Board::new(&grid, rules);
-    let result = solver.solve_edited(Arc::new(grid), &board, &control);
+    let result = solver.solve_edited(board.clone(), &control);
     assert_eq!(result.err(), Some(Canceled));
 }

@@ -8,7 +8,7 @@ use digitwalk::{
     catalog::RECORDS,
     engine::{
         Canceled, Control,
-        optimize::{Limits, Optimizer, SearchOutcome, compute_upper_bound, search_exhaustively},
+        optimize::{Optimizer, compute_upper_bound, search_exhaustively},
     },
     grid::{Digit, Grid, Moves, RandomGridSpec, Rules, Size},
 };
@@ -35,15 +35,12 @@ fn parse_size(text: &str) -> Size {
 /// Returns `true` if the search finds a grid, whose answer the reference solver then checks.
 fn is_reachable(size: Size, rules: Rules, goal: u64) -> bool {
     let control = Control::new(NonZeroUsize::new(2));
-    match search_exhaustively(size, rules, goal, None, &control).unwrap() {
-        SearchOutcome::Found(found) => {
-            assert_eq!(found.grid.size(), size);
-            assert!(reference_solver::answer(&found.grid, rules) >= goal);
-            true
-        }
-        SearchOutcome::Impossible => false,
-        SearchOutcome::TimedOut => panic!("the search has no deadline"),
+    let found = search_exhaustively(size, rules, goal, &control).unwrap();
+    if let Some(found) = &found {
+        assert_eq!(found.grid.size(), size);
+        assert!(reference_solver::answer(&found.grid, rules) >= goal);
     }
+    found.is_some()
 }
 
 #[track_caller]
@@ -102,9 +99,7 @@ fn the_search_reaches_every_answer_that_annealing_reaches() {
             digits.resize(padded_size.cell_count(), None);
             let optimizer = Optimizer::new(Grid::new(padded_size, digits), rules).unwrap();
             let initial_answer = optimizer.status().best.answer;
-            let answer = optimizer
-                .run(Limits::default(), 1, &create_control(20_000))
-                .answer;
+            let answer = optimizer.run(None, 1, &create_control(20_000)).answer;
             assert!(answer > initial_answer.max(10), "{size}, {rules}, {answer}");
             assert!(
                 is_reachable(size, rules, answer),
@@ -119,7 +114,7 @@ fn the_optimizer_stops_with_a_proof() {
     for (size, expected_answer) in [("2x3", 7), ("3x4", 18), ("4", 33), ("5", 58)] {
         let grid = RandomGridSpec::new(parse_size(size), 1).generate_grid();
         let optimizer = Optimizer::new(grid, Rules::default()).unwrap();
-        let best = optimizer.run(Limits::default(), 1, &create_control(100_000_000));
+        let best = optimizer.run(None, 1, &create_control(100_000_000));
         assert_eq!(best.answer, expected_answer);
         assert!(optimizer.status().is_optimal);
     }
@@ -135,15 +130,15 @@ fn a_grid_of_more_than_64_cells_is_searched() {
 #[test]
 fn an_intractable_search_stops_at_its_deadline_or_on_cancellation() {
     for (size, goal) in [("7", 250), ("9", 400), ("30", 20_000)] {
-        let search = |deadline, step_budget| {
-            let control = create_control(step_budget);
-            search_exhaustively(parse_size(size), Rules::default(), goal, deadline, &control)
-        };
-        assert_eq!(
-            search(Some(Instant::now()), 100),
-            Ok(SearchOutcome::TimedOut)
-        );
-        assert_eq!(search(None, 10), Err(Canceled));
+        for control in [
+            Control::default().with_deadline(Some(Instant::now())),
+            create_control(10),
+        ] {
+            assert_eq!(
+                search_exhaustively(parse_size(size), Rules::default(), goal, &control),
+                Err(Canceled)
+            );
+        }
     }
 }
 
@@ -167,7 +162,7 @@ proptest! {
         prop_assert!(reference_solver::answer(&grid, rules) <= bound);
         let digit_count = grid.digits().iter().flatten().count() as u64;
         prop_assume!(digit_count > 0);
-        let best = Optimizer::new(grid, rules).unwrap().run(Limits::default(), seed, &create_control(3000));
+        let best = Optimizer::new(grid, rules).unwrap().run(None, seed, &create_control(3000));
         // One cell for each of the first digits is always possible.
         let min_answer = rules.first_number() + digit_count.min(9);
         prop_assert!((min_answer..=bound).contains(&best.answer), "{}", best.answer);

@@ -16,7 +16,7 @@ use crate::{
         optimize::{self, GenerateError},
         parse_number,
     },
-    grid::{DigitSet, Grid, RandomGridSpec},
+    grid::{DigitSet, Grid, RandomGridSpec, generate_seed},
     report::json::GridReport,
 };
 
@@ -56,17 +56,17 @@ impl GenerateArgs {
     fn write_grid(&self, output: &mut Output) -> Result<()> {
         let rules = self.solver_args.rules();
         let size = self.size.get_validated_size(rules)?;
-        // Feasibility does not depend on the seed, so it is checked before a new seed is printed.
-        if let Some(answer) = self.answer {
-            let control = self.solver_args.create_control();
-            optimize::check_answer_with_search(size, rules, answer, &control)?;
-        }
-        let (seed, digits) = (self.seed_args.resolve_seed(), self.digits);
+        let (seed, digits) = (
+            self.seed_args.seed.unwrap_or_else(generate_seed),
+            self.digits,
+        );
         let spec = RandomGridSpec { size, seed, digits };
         let grid = match self.answer {
             Some(answer) => self.search_for_answer(spec, answer)?,
             None => spec.generate_grid(),
         };
+        // A seed that gave no grid is not worth printing.
+        self.seed_args.announce_seed(seed);
         if self.result_args.json {
             return output.write_json(&GridReport::new(&grid, rules, seed));
         }
@@ -76,7 +76,8 @@ impl GenerateArgs {
     fn search_for_answer(&self, spec: RandomGridSpec, answer: Number) -> Result<Grid> {
         let rules = self.solver_args.rules();
         let deadline = Instant::now().checked_add(self.time);
-        let reporter = ProgressReporter::new(self.solver_args.create_control());
+        let reporter =
+            ProgressReporter::new(self.solver_args.create_control().with_deadline(deadline));
         let control = reporter.control.clone();
         let format_progress = move || match control.progress() {
             0 => format!("looking for a grid with the answer {answer}"),
@@ -85,13 +86,15 @@ impl GenerateArgs {
             ),
         };
         let result = reporter.run_task(PROGRESS_DELAY, format_progress, || {
-            optimize::generate_with_answer(spec, rules, answer, deadline, &reporter.control)
+            optimize::generate_with_answer(spec, rules, answer, &reporter.control)
         });
         match result {
-            Err(error @ GenerateError::TimedOut(_)) => {
-                bail!("{error}; try a larger size or a longer --time")
+            Err(GenerateError::Canceled) if reporter.control.is_expired() => {
+                bail!(
+                    "no grid with the answer {answer} was found in time; try a larger size or a longer --time"
+                )
             }
-            Err(GenerateError::Canceled(_)) => {
+            Err(GenerateError::Canceled) => {
                 bail!("interrupted before a grid with the answer {answer} was found")
             }
             result => Ok(result?),

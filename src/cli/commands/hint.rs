@@ -12,7 +12,7 @@ use crate::{
         output::{Output, ResultArgs},
         progress::{PROGRESS_DELAY, ProgressReporter},
     },
-    engine::{Board, Canceled, Control, EditRanker, Number, ScoredEdit},
+    engine::{Board, Canceled, Control, EditRanker, Number, ScoredEdit, Solver},
     grid::{Grid, Rules},
     report::json::HintReport,
 };
@@ -74,7 +74,7 @@ fn find_best_edits(
 ) -> Result<(Number, Vec<ScoredEdit>), Canceled> {
     let start_time = Instant::now();
     let reporter = ProgressReporter::new(control);
-    let board = Board::new(&grid, rules);
+    let board = Board::from_shared_grid(grid, rules);
 
     let control = reporter.control.create_child();
     let shared_control = control.clone();
@@ -83,7 +83,7 @@ fn find_best_edits(
         format!("finding the first missing numbers, now at {number}")
     };
     let ranker = reporter.run_task(PROGRESS_DELAY, format_progress, || {
-        EditRanker::new(grid, &board, &control)
+        EditRanker::new(&Solver::from_board(board, &control)?, &control)
     })?;
 
     let control = reporter.control.create_child();

@@ -26,7 +26,7 @@ use crate::{
     },
     engine::{
         Number,
-        optimize::{self, Limits, MAX_GOAL, Optimizer, OptimizerStatus},
+        optimize::{self, MAX_GOAL, Optimizer, OptimizerStatus},
     },
     grid::{Grid, RandomGridSpec, Rules},
     report::json::{GridReport, OptimizeReport},
@@ -77,19 +77,19 @@ impl OptimizeArgs {
         let initial = optimizer.status().best;
         let destination = self.result_args.resolve_destination();
         let mut output = OptimizerOutput::new(destination, self.output_args.format(), rules);
-        let reporter = ProgressReporter::new(self.solver_args.create_control());
+        let reporter = ProgressReporter::new(
+            self.solver_args
+                .create_control()
+                .with_deadline(start_time.checked_add(self.time)),
+        );
         // A file that cannot be written is reported before any time is spent.
         signals::run_uninterruptible(|| output.store_record(&initial, &reporter))?;
 
-        let limits = Limits {
-            target: self.target,
-            deadline: start_time.checked_add(self.time),
-        };
         let (status, store_result) = signals::run_uninterruptible(|| {
             let shared_optimizer = Arc::clone(&optimizer);
             let format_status = move || format_progress(&shared_optimizer.status());
             let search_result = reporter.run_task(PROGRESS_DELAY, format_status, || {
-                run_search(&optimizer, limits, seed, &mut output, &reporter)
+                run_search(&optimizer, self.target, seed, &mut output, &reporter)
             });
             let status = optimizer.status();
             let final_result = output.store_final_record(&status.best, &reporter);
@@ -153,13 +153,13 @@ impl OptimizeArgs {
 /// Runs the search and stores each better grid. A failure to write the output file ends the search.
 fn run_search(
     optimizer: &Optimizer,
-    limits: Limits,
+    target: Option<Number>,
     seed: u64,
     output: &mut OptimizerOutput,
     reporter: &ProgressReporter,
 ) -> Result<()> {
     let mut result = Ok(());
-    optimizer.run_with_progress(limits, seed, &reporter.control, |status| {
+    optimizer.run_with_progress(target, seed, &reporter.control, |status| {
         if result.is_ok() {
             result = output.store_record(&status.best, reporter);
         }

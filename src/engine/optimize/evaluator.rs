@@ -7,10 +7,9 @@ use super::{
     annealing::{LocalSearch, SearchState},
     coverage::{self, Coverage, CoverageParameters, InteriorWalkIndex, MAX_INTERIOR_LENGTH},
     rescan::RescanSearch,
-    worker::SearchStopped,
 };
 use crate::{
-    engine::{Control, Number},
+    engine::{Canceled, Control, Number},
     grid::{Digit, DigitSet},
 };
 
@@ -40,6 +39,15 @@ pub(super) fn get_next_cost_boundary(optimizer: &Optimizer, answer: Number) -> N
 fn uses_rescan(optimizer: &Optimizer, goal: Number) -> bool {
     RescanSearch::is_supported(optimizer.initial_grid.size(), optimizer.rules)
         && (MIN_RESCAN_GOAL..=MAX_GOAL).contains(&goal)
+}
+
+/// This worker met a stop condition. Others may continue.
+pub(super) struct SearchStopped;
+
+impl From<Canceled> for SearchStopped {
+    fn from(Canceled: Canceled) -> Self {
+        Self
+    }
 }
 
 pub(super) struct Evaluator<'a> {

@@ -1,7 +1,5 @@
 //! Necessary conditions for a grid with an exact answer, checked before any search.
 
-use std::fmt;
-
 use super::compute_upper_bound;
 use crate::{
     engine::{
@@ -12,15 +10,11 @@ use crate::{
 };
 
 /// Why no grid with the requested answer was generated.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum GenerateError {
     /// The requested answer is 0, and the rules count from 1.
-    #[error(
-        "0 is never the answer: counting starts at 1; the nearest number that can be an answer is 1"
-    )]
     ZeroNotCounted,
     /// Every grid that spells some smaller number also spells the requested answer.
-    #[error("{} is never the answer: {reason}; {nearest}", reason.number)]
     DominatedNumber {
         /// The requested answer, and the number that dominates it.
         reason: DominatedNumber,
@@ -28,7 +22,6 @@ pub enum GenerateError {
         nearest: NearestAnswers,
     },
     /// The requested answer exceeds the upper bound for the size.
-    #[error("{answer} is too large: {limit}")]
     AboveLimit {
         /// The requested answer.
         answer: Number,
@@ -36,7 +29,6 @@ pub enum GenerateError {
         limit: AnswerLimit,
     },
     /// A number below the requested answer needs a digit that is not allowed.
-    #[error("without the digit {digit}, the answer is at most {max_answer}")]
     MissingDigit {
         /// The digit that is not allowed.
         digit: Digit,
@@ -44,17 +36,17 @@ pub enum GenerateError {
         max_answer: Number,
     },
     /// The requested answer is the only allowed digit.
-    #[error("{0} cannot be the answer when it is the only allowed digit")]
     OnlyDigit(Number),
     /// The grid exceeds the solver's cell limit under these rules.
-    #[error(transparent)]
-    GridTooLarge(#[from] SizeError),
-    /// The deadline passed. A grid with this answer may still exist.
-    #[error("no grid with the answer {0} was found in time")]
-    TimedOut(Number),
-    /// The search was canceled.
-    #[error(transparent)]
-    Canceled(#[from] Canceled),
+    GridTooLarge(SizeError),
+    /// The search was canceled or reached its deadline. A grid with this answer may still exist.
+    Canceled,
+}
+
+impl From<Canceled> for GenerateError {
+    fn from(Canceled: Canceled) -> Self {
+        Self::Canceled
+    }
 }
 
 impl GenerateError {
@@ -73,24 +65,10 @@ impl GenerateError {
 /// An upper bound, with the size and rules for which it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct AnswerLimit {
-    pub(super) size: Size,
-    pub(super) rules: Rules,
+    pub(crate) size: Size,
+    pub(crate) rules: Rules,
     /// No answer exceeds this.
     pub max_answer: Number,
-}
-
-impl fmt::Display for AnswerLimit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "a {} grid reaches at most {}",
-            self.size, self.max_answer
-        )?;
-        if self.rules != Rules::default() {
-            write!(f, " with {}", self.rules)?;
-        }
-        Ok(())
-    }
 }
 
 /// The numbers nearest to a dominated one that are neither dominated nor above the upper bound.
@@ -100,7 +78,7 @@ pub struct NearestAnswers {
     pub below: Number,
     /// The nearest larger number, if there is one.
     pub above: Option<Number>,
-    limit: Option<AnswerLimit>,
+    pub(crate) limit: Option<AnswerLimit>,
 }
 
 impl NearestAnswers {
@@ -114,22 +92,6 @@ impl NearestAnswers {
     }
 }
 
-impl fmt::Display for NearestAnswers {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let below = self.below;
-        if let Some(above) = self.above {
-            return write!(
-                f,
-                "the nearest numbers that can be an answer are {below} and {above}"
-            );
-        }
-        if let Some(limit) = self.limit {
-            write!(f, "{limit}, so ")?;
-        }
-        write!(f, "the nearest number that can be an answer is {below}")
-    }
-}
-
 /// Checks necessary conditions for a grid of `size` to have `answer` under `rules`. They are not sufficient.
 ///
 /// # Errors
@@ -137,7 +99,7 @@ impl fmt::Display for NearestAnswers {
 /// Fails if `size` exceeds the solver's cell limit, or if `answer` is not counted, is dominated by a
 /// smaller number, or exceeds [`compute_upper_bound`].
 pub fn check_answer(size: Size, rules: Rules, answer: Number) -> Result<(), GenerateError> {
-    rules.admit(size)?;
+    rules.admit(size).map_err(GenerateError::GridTooLarge)?;
     if answer < rules.first_number() {
         return Err(GenerateError::ZeroNotCounted);
     }

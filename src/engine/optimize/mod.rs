@@ -8,9 +8,9 @@
 //! | Module | Job |
 //! |---|---|
 //! | `optimizer` | [`Optimizer`]: the state that the threads share |
-//! | `worker` | One thread: alternates exploration and exploitation |
+//! | `run`, `worker` | All threads; one thread, which alternates exploration and exploitation |
 //! | `halving` | Successive halving, and the controller that sets the goal |
-//! | `initial_grid`, `digit_permutation` | Where a trial starts; hill climbing on its result |
+//! | `digit_permutation` | Hill climbing on the result of a trial |
 //! | `annealing` | One trial: its schedule, moves and constraint weights |
 //! | `coverage`, `rescan`, `evaluator` | Evaluation of the objective: incremental, from scratch, and the choice between them |
 //! | `requirements`, `upper_bound` | What a goal needs of any grid; [`compute_upper_bound`] |
@@ -28,24 +28,24 @@ mod exact_answer;
 mod exhaustive;
 mod feasibility;
 mod halving;
-mod initial_grid;
 mod optimizer;
 mod prover;
 mod requirements;
 mod rescan;
+mod run;
 mod upper_bound;
 mod worker;
 
 use std::sync::Arc;
 
 pub use self::{
-    exact_answer::{check_answer_with_search, generate_with_answer},
-    exhaustive::{SearchOutcome, search_exhaustively},
+    exact_answer::generate_with_answer,
+    exhaustive::search_exhaustively,
     feasibility::{AnswerLimit, GenerateError, NearestAnswers, check_answer},
-    optimizer::{Limits, Optimizer, OptimizerStatus},
+    optimizer::{Optimizer, OptimizerError, OptimizerStatus},
     upper_bound::{UpperBound, compute_upper_bound},
 };
-use super::{Board, Control, Number, is_expired};
+use super::{Board, Control, Number};
 use crate::grid::{Grid, Moves, Rules, Size, SizeError};
 
 /// The optimizer's cell limit with orthogonal moves.
@@ -79,10 +79,11 @@ pub struct ScoredGrid {
 impl ScoredGrid {
     /// Solves `grid` under `rules` on the calling thread.
     pub(crate) fn from_grid(grid: Grid, rules: Rules) -> Self {
+        let grid = Arc::new(grid);
         let control = Control::default().create_single_threaded_child();
-        let answer = Board::new(&grid, rules).answer(&control);
+        let answer = Board::from_shared_grid(Arc::clone(&grid), rules).answer(&control);
         Self {
-            grid: Arc::new(grid),
+            grid,
             answer: answer.expect("a local control is never canceled"),
         }
     }

@@ -1,25 +1,18 @@
-//! The optimizer's entry points, and the state that its worker threads share.
+//! The state that the worker threads of one search share.
 
-use std::{
-    sync::{
-        Arc, Mutex, MutexGuard,
-        atomic::{AtomicU64, Ordering::Relaxed},
-        mpsc::{self, RecvTimeoutError},
-    },
-    thread,
-    time::{Duration, Instant},
+use std::sync::{
+    Arc, Mutex, MutexGuard,
+    atomic::{AtomicU64, Ordering::Relaxed},
 };
 
 use super::{
     ScoredGrid, admit, coverage::InteriorWalkIndex, halving::HalvingScheduler,
-    upper_bound::compute_counting_bound, worker::SearchWorker,
+    upper_bound::compute_counting_bound,
 };
 use crate::{
-    engine::{Canceled, Control, Number, parallel::run_on_threads},
+    engine::{Canceled, Control, Number},
     grid::{Digit, Grid, Region, Rules, SizeError},
 };
-
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 /// A snapshot of a search's progress.
 #[derive(Clone, Debug)]
@@ -34,24 +27,26 @@ pub struct OptimizerStatus {
     pub is_optimal: bool,
 }
 
-/// The stop conditions of a search, besides cancellation.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Limits {
-    /// Stop as soon as the answer is at least this.
-    pub target: Option<Number>,
-    /// Stop at this time.
-    pub deadline: Option<Instant>,
+/// Why a search cannot start.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum OptimizerError {
+    /// [`admit`] rejects the size of the grid.
+    #[error(transparent)]
+    GridTooLarge(#[from] SizeError),
+    /// Empty cells stay empty, so the search could change nothing.
+    #[error("every cell to optimize is empty")]
+    NoDigits,
 }
 
 /// A search for a grid with a large answer. While it runs, other threads may read its status.
 ///
 /// ```
-/// use digitwalk::{engine::{Control, optimize::{Limits, Optimizer}}, grid::{Rules, examples::SAMPLE}};
+/// use digitwalk::{engine::{Control, optimize::Optimizer}, grid::{Rules, examples::SAMPLE}};
 ///
 /// let optimizer = Optimizer::new(SAMPLE.grid(), Rules::default())?;
-/// let best = optimizer.run(Limits { target: Some(30), deadline: None }, 1, &Control::default());
+/// let best = optimizer.run(Some(30), 1, &Control::default());
 /// assert!(best.answer >= 30);
-/// # Ok::<(), digitwalk::grid::SizeError>(())
+/// # Ok::<(), digitwalk::engine::optimize::OptimizerError>(())
 /// ```
 #[derive(Debug)]
 pub struct Optimizer {
@@ -73,8 +68,8 @@ impl Optimizer {
     ///
     /// # Errors
     ///
-    /// Fails if [`admit`] rejects the size of `initial_grid`.
-    pub fn new(initial_grid: Grid, rules: Rules) -> Result<Self, SizeError> {
+    /// Fails if [`admit`] rejects the size of `initial_grid`, or there is no digit to change.
+    pub fn new(initial_grid: Grid, rules: Rules) -> Result<Self, OptimizerError> {
         let whole_grid = Region::from_size(initial_grid.size());
         Self::new_in_region(whole_grid, initial_grid, rules)
     }
@@ -83,12 +78,12 @@ impl Optimizer {
     ///
     /// # Errors
     ///
-    /// Fails if [`admit`] rejects the size of `initial_grid`.
+    /// Fails if [`admit`] rejects the size of `initial_grid`, or there is no digit to change.
     pub fn new_in_region(
         region: Region,
         initial_grid: Grid,
         rules: Rules,
-    ) -> Result<Self, SizeError> {
+    ) -> Result<Self, OptimizerError> {
         let size = initial_grid.size();
         admit(size, rules)?;
         let free_cells: Vec<_> = size
@@ -96,6 +91,9 @@ impl Optimizer {
             .filter(|&cell| region.contains(cell) && initial_grid[cell].is_some())
             .map(|cell| size.get_cell_index(cell))
             .collect();
+        if free_cells.is_empty() {
+            return Err(OptimizerError::NoDigits);
+        }
         let incumbent = ScoredGrid::from_grid(initial_grid, rules);
         let upper_bound = compute_counting_bound(size, rules).to_number();
         Ok(Self {
@@ -122,40 +120,6 @@ impl Optimizer {
             goal,
             missing_count,
         }
-    }
-
-    /// Searches until one of `limits` is met, `control` is canceled or the best grid is proved
-    /// optimal, and returns that grid.
-    pub fn run(&self, limits: Limits, seed: u64, control: &Control) -> ScoredGrid {
-        run_on_threads(control.thread_count(), &|index| {
-            SearchWorker::new(self, limits, seed, index, control).run_search();
-        });
-        self.status().best
-    }
-
-    /// Like [`Self::run`], and calls `on_progress` on this thread every 100 ms.
-    pub fn run_with_progress(
-        &self,
-        limits: Limits,
-        seed: u64,
-        control: &Control,
-        mut on_progress: impl FnMut(OptimizerStatus),
-    ) -> ScoredGrid {
-        thread::scope(|scope| {
-            // Nothing is sent: dropping the sender signals the end of the search.
-            let (sender, receiver) = mpsc::channel::<()>();
-            scope.spawn(move || {
-                self.run(limits, seed, control);
-                drop(sender);
-            });
-            loop {
-                on_progress(self.status());
-                if receiver.recv_timeout(PROGRESS_INTERVAL) != Err(RecvTimeoutError::Timeout) {
-                    break;
-                }
-            }
-        });
-        self.status().best
     }
 
     pub(super) fn lock_scheduler(&self) -> MutexGuard<'_, HalvingScheduler> {

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Optimizer, SearchOutcome, exhaustive::is_search_tractable, search_exhaustively};
+use super::{Optimizer, exhaustive::is_search_tractable, search_exhaustively};
 use crate::engine::{Canceled, Control};
 
 const FIRST_ATTEMPT_DELAY: Duration = Duration::from_millis(10);
@@ -25,35 +25,32 @@ impl Prover {
     }
 
     /// If an attempt is due, searches for grids that beat the incumbent until there is none.
-    pub fn run_if_due(
-        &mut self,
-        optimizer: &Optimizer,
-        run_deadline: Option<Instant>,
-        control: &Control,
-    ) -> Result<(), Canceled> {
+    pub fn run_if_due(&mut self, optimizer: &Optimizer, control: &Control) -> Result<(), Canceled> {
         let elapsed = self.start_time.elapsed();
         if elapsed < self.next_attempt_delay {
             return Ok(());
         }
         self.next_attempt_delay = 2 * elapsed;
         let deadline = Instant::now() + elapsed / 2;
-        let deadline = Some(run_deadline.map_or(deadline, |other| other.min(deadline)));
-        let (size, control) = (
-            optimizer.initial_grid.size(),
-            control.create_single_threaded_child(),
-        );
+        let deadline = control
+            .deadline()
+            .map_or(deadline, |other| other.min(deadline));
+        let attempt_control = control
+            .create_single_threaded_child()
+            .with_deadline(Some(deadline));
+        let size = optimizer.initial_grid.size();
         loop {
             let answer = optimizer.incumbent_answer();
             if !is_search_tractable(size, answer + 1) {
                 return Ok(());
             }
-            match search_exhaustively(size, optimizer.rules, answer + 1, deadline, &control)? {
-                SearchOutcome::Found(scored_grid) => optimizer.update_incumbent(&scored_grid),
-                SearchOutcome::Impossible => {
+            match search_exhaustively(size, optimizer.rules, answer + 1, &attempt_control) {
+                Ok(Some(scored_grid)) => optimizer.update_incumbent(&scored_grid),
+                Ok(None) => {
                     optimizer.set_upper_bound(answer);
                     return Ok(());
                 }
-                SearchOutcome::TimedOut => return Ok(()),
+                Err(Canceled) => return control.check_canceled(),
             }
         }
     }

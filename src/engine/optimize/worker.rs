@@ -6,21 +6,24 @@
 
 use std::time::Instant;
 
-use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
+use rand::{
+    RngExt, SeedableRng,
+    rngs::Xoshiro256PlusPlus,
+    seq::{IndexedRandom, SliceRandom},
+};
+use strum::VariantArray;
 
 use super::{
-    Limits, Optimizer, ScoredGrid,
+    Optimizer, ScoredGrid,
     annealing::{Annealer, InitialTemperature},
     digit_permutation::optimize_digit_permutation,
-    evaluator::{Evaluator, get_next_cost_boundary},
+    evaluator::{Evaluator, SearchStopped, get_next_cost_boundary},
     halving::{BudgetLevel, TrialResult, compute_goal_above},
-    initial_grid::generate_initial_digits,
-    is_expired,
     prover::Prover,
 };
 use crate::{
-    engine::{Canceled, Control, Number},
-    grid::Digit,
+    engine::{Control, Number},
+    grid::{Cell, Digit, Size},
 };
 
 /// The budget spent on exploration, divided by the budget spent on exploitation.
@@ -34,15 +37,6 @@ const MIN_GOAL_INCREMENT: f64 = 0.01;
 const MAX_GOAL_INCREMENT: f64 = 1.5;
 /// Permuting the digits gains little on a grid that misses more numbers than this.
 const MAX_MISSING_FOR_PERMUTATION: usize = 12;
-
-/// This worker met a stop condition. Others may continue.
-pub(super) struct SearchStopped;
-
-impl From<Canceled> for SearchStopped {
-    fn from(Canceled: Canceled) -> Self {
-        Self
-    }
-}
 
 struct TrialInput {
     digits: Vec<Digit>,
@@ -63,9 +57,10 @@ impl TrialInput {
 
 pub(super) struct SearchWorker<'a> {
     optimizer: &'a Optimizer,
-    limits: Limits,
-    exploration_deadline: Option<Instant>,
+    target: Number,
     control: &'a Control,
+    /// Like `control`, with an earlier deadline.
+    exploration_control: Control,
     rng: Xoshiro256PlusPlus,
     evaluator: Evaluator<'a>,
     /// Only the first worker has one.
@@ -77,13 +72,13 @@ pub(super) struct SearchWorker<'a> {
 impl<'a> SearchWorker<'a> {
     pub fn new(
         optimizer: &'a Optimizer,
-        limits: Limits,
+        target: Option<Number>,
         seed: u64,
         worker_index: usize,
         control: &'a Control,
     ) -> Self {
         let now = Instant::now();
-        let exploration_deadline = limits.deadline.map(|deadline| {
+        let exploration_deadline = control.deadline().map(|deadline| {
             let time_limit = deadline.saturating_duration_since(now);
             now + time_limit.mul_f32(EXPLORATION_TIME_FRACTION)
         });
@@ -91,8 +86,8 @@ impl<'a> SearchWorker<'a> {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(worker_seed);
         Self {
             optimizer,
-            limits,
-            exploration_deadline,
+            target: target.unwrap_or(Number::MAX),
+            exploration_control: control.with_deadline(exploration_deadline),
             control,
             evaluator: Evaluator::new(optimizer, worker_index, rng.random()),
             rng,
@@ -107,7 +102,7 @@ impl<'a> SearchWorker<'a> {
             let budget_before = self.budget_spent;
             let exploration_budget = budget_before - exploitation_budget;
             let should_explore = exploration_budget < EXPLORATION_RATIO * exploitation_budget
-                && !is_expired(self.exploration_deadline);
+                && !self.exploration_control.is_expired();
             let result = if should_explore {
                 self.run_exploration()
             } else {
@@ -124,7 +119,7 @@ impl<'a> SearchWorker<'a> {
 
     /// Runs the best trial or a new grid at increasing budget levels, for as long as it is promoted.
     fn run_exploration(&mut self) -> Result<(), SearchStopped> {
-        let (optimizer, target) = (self.optimizer, self.target());
+        let (optimizer, target) = (self.optimizer, self.target);
         let incumbent_answer = optimizer.incumbent_answer();
         let (goal, scheduled_level, best_trial) = {
             let mut scheduler = optimizer.lock_scheduler();
@@ -152,7 +147,7 @@ impl<'a> SearchWorker<'a> {
         };
         let mut level = scheduled_level.unwrap_or_default();
         loop {
-            let result = self.run_trial(&input, goal, level, self.exploration_deadline)?;
+            let result = self.run_trial(&input, goal, level, &self.exploration_control.clone())?;
             let incumbent_answer = optimizer.incumbent_answer();
             let mut scheduler = optimizer.lock_scheduler();
             let is_promoted = scheduler.record_result(level, &result);
@@ -161,7 +156,7 @@ impl<'a> SearchWorker<'a> {
                 target,
                 get_next_cost_boundary(optimizer, incumbent_answer),
             );
-            if !is_promoted || scheduler.goal() != goal || is_expired(self.exploration_deadline) {
+            if !is_promoted || scheduler.goal() != goal || self.exploration_control.is_expired() {
                 return Ok(());
             }
             input = self.create_reheated_input(result.best_state.digits);
@@ -200,8 +195,8 @@ impl<'a> SearchWorker<'a> {
             let incumbent_answer = optimizer.incumbent_answer();
             let goal = compute_goal_above(incumbent_answer, goal_increment)
                 .min(get_next_cost_boundary(optimizer, incumbent_answer))
-                .min(self.target());
-            let result = self.run_trial(&input, goal, level, self.limits.deadline)?;
+                .min(self.target);
+            let result = self.run_trial(&input, goal, level, self.control)?;
             if optimizer.incumbent_answer() < goal {
                 return Ok(());
             }
@@ -216,23 +211,21 @@ impl<'a> SearchWorker<'a> {
         input: &TrialInput,
         goal: Number,
         level: BudgetLevel,
-        deadline: Option<Instant>,
+        schedule_control: &Control,
     ) -> Result<TrialResult, SearchStopped> {
         let (optimizer, control) = (self.optimizer, self.control);
         if let Some(prover) = &mut self.prover {
-            prover.run_if_due(optimizer, self.limits.deadline, control)?;
+            prover.run_if_due(optimizer, control)?;
         }
-        // The annealer gets `control` instead, since it checks `deadline` itself.
-        let timed_control = control.create_child_with_deadline(self.limits.deadline);
-        timed_control.check_canceled()?;
-        if optimizer.is_goal_reached_or_optimal(self.target()) || optimizer.free_cells.is_empty() {
+        control.check_canceled()?;
+        if optimizer.is_goal_reached_or_optimal(self.target) {
             return Err(SearchStopped);
         }
 
         let free_cells = &optimizer.free_cells;
         let search = self
             .evaluator
-            .prepare_search(&input.digits, goal, &timed_control)?;
+            .prepare_search(&input.digits, goal, control)?;
         let annealer = Annealer {
             free_cells,
             initial_temperature: input.initial_temperature,
@@ -240,8 +233,7 @@ impl<'a> SearchWorker<'a> {
                 .cost_scale
                 .unwrap_or_else(|| search.estimate_cost_scale(free_cells)),
             moves_per_cell: level.budget(),
-            deadline,
-            control,
+            control: schedule_control,
         };
         // The exact solver decides whether the goal is reached, and another worker may reach it first.
         let is_below_goal = || !optimizer.is_goal_reached_or_optimal(goal);
@@ -266,7 +258,7 @@ impl<'a> SearchWorker<'a> {
             let permuted = optimize_digit_permutation(best_visited, optimizer.rules, control)?;
             optimizer.update_incumbent(&permuted);
         }
-        timed_control.check_canceled()?;
+        control.check_canceled()?;
         let cost_scale = search.estimate_cost_scale(free_cells);
         if is_below_goal() {
             self.budget_spent += level.budget();
@@ -279,14 +271,36 @@ impl<'a> SearchWorker<'a> {
         })
     }
 
-    fn target(&self) -> Number {
-        self.limits.target.unwrap_or(Number::MAX)
-    }
-
     fn create_reheated_input(&mut self, digits: Vec<Digit>) -> TrialInput {
         TrialInput::new(
             digits,
             InitialTemperature::sample_log_uniform(&mut self.rng),
         )
     }
+}
+
+/// Good grids for king moves are close to a lattice in which the nine cells of every 3×3 block differ.
+/// Annealing from random digits forms incompatible lattice domains, so some trials start from one lattice.
+#[derive(Clone, Copy, Debug, VariantArray)]
+enum InitialPattern {
+    Random,
+    /// One 3×3 block, repeated.
+    Tiled,
+    /// A cycle of nine digits, shifted by three in each row.
+    ShiftedRows,
+}
+
+/// Returns the row-major digits of a random pattern under a random permutation of the digits.
+fn generate_initial_digits(size: Size, rng: &mut Xoshiro256PlusPlus) -> Vec<Digit> {
+    let pattern = *InitialPattern::VARIANTS
+        .choose(rng)
+        .expect("InitialPattern has variants");
+    let mut permutation: Vec<_> = Digit::iter().collect();
+    permutation.shuffle(rng);
+    let choose_digit = |Cell { row, column }| match pattern {
+        InitialPattern::Random => permutation[rng.random_range(0..10)],
+        InitialPattern::Tiled => permutation[row % 3 * 3 + column % 3],
+        InitialPattern::ShiftedRows => permutation[(3 * row + column) % 9],
+    };
+    size.cells().map(choose_digit).collect()
 }

@@ -6,10 +6,13 @@
 
 use std::ops::Range;
 
-use super::suffix_masks::{SuffixMask, get_missing_suffixes, is_full};
+use super::suffix_masks::{get_missing_suffixes, is_full};
 use crate::{
     engine::{
-        Board, Canceled, CellSet, Control, Number, decimal_digits,
+        Board, Canceled, CellSet, Control, Number,
+        board::SuffixMask,
+        decimal_digits,
+        neighbor_partition::NeighborPartitioner,
         number::{count_digits, has_repeated_digit, power_of_ten},
         padded_layout::PaddedIndex,
     },
@@ -21,8 +24,6 @@ const LEAF_DIGITS: usize = 3;
 /// The expected number of a batch's cells that reach each leaf. A smaller value allows an earlier
 /// exit, and a larger one amortizes the traversal.
 const CELLS_PER_LEAF: usize = 48;
-/// The size of the direct-mapped table that filters duplicate cells. A miss costs only time.
-const DEDUP_TABLE_SIZE: usize = 1024;
 
 /// Whether a search skips the numbers that have two equal consecutive digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,6 +98,7 @@ pub(super) struct BlockSearcher {
     complete_children: Vec<u16>,
     /// For each trie level, a buffer in which neighbors are partitioned by digit.
     buckets: Vec<Vec<PaddedIndex>>,
+    partitioner: NeighborPartitioner,
 }
 
 impl BlockSearcher {
@@ -227,6 +229,7 @@ impl BlockSearcher {
             leaves: self.spelled_suffixes.as_chunks_mut().0,
             first_leaf,
             complete_children: &mut self.complete_children,
+            partitioner: &mut self.partitioner,
         };
         // A child node receives about `MOVES / 10` times as many cells as its parent.
         let batch_size = CELLS_PER_LEAF * first_leaf / MOVES.pow(level_count as u32);
@@ -250,6 +253,7 @@ struct TrieTraversal<'a, const MOVES: usize> {
     leaves: &'a mut [[SuffixMask; 10]],
     first_leaf: usize,
     complete_children: &'a mut [u16],
+    partitioner: &'a mut NeighborPartitioner,
 }
 
 impl<const MOVES: usize> TrieTraversal<'_, MOVES> {
@@ -263,13 +267,11 @@ impl<const MOVES: usize> TrieTraversal<'_, MOVES> {
         let Some((buckets, deeper_levels)) = levels.split_first_mut() else {
             return self.fill_leaf(cells, node - self.first_leaf);
         };
-        let bucket_capacity = cells.len() * MOVES;
-        if buckets.len() < 11 * bucket_capacity {
-            buckets.resize(11 * bucket_capacity, 0);
-        }
-        let ends = self.partition_neighbors(cells, buckets, bucket_capacity);
-        for digit in 0..10 {
-            let next = &buckets[digit * bucket_capacity..ends[digit]];
+        let ranges =
+            self.partitioner
+                .partition_neighbors(cells, self.digits, self.move_offsets, buckets);
+        for (digit, range) in ranges.into_iter().enumerate() {
+            let next = &buckets[range];
             let is_complete = self.complete_children[node] >> digit & 1 == 1;
             if is_complete || next.is_empty() {
                 continue;
@@ -279,32 +281,6 @@ impl<const MOVES: usize> TrieTraversal<'_, MOVES> {
             }
         }
         self.complete_children[node] == DigitSet::ALL.bits()
-    }
-
-    /// Partitions the neighbors of `cells` by digit. Bucket `digit` starts at
-    /// `digit * bucket_capacity`. Returns the end index of each bucket.
-    #[inline(never)]
-    fn partition_neighbors(
-        &self,
-        cells: &[PaddedIndex],
-        buckets: &mut [PaddedIndex],
-        bucket_capacity: usize,
-    ) -> [usize; 16] {
-        let mut ends: [usize; 16] = std::array::from_fn(|digit| digit * bucket_capacity);
-        let mut dedup_table = [0; DEDUP_TABLE_SIZE];
-        for &cell in cells {
-            for offset in self.move_offsets {
-                let index = cell.wrapping_add_signed(offset);
-                let end = &mut ends[usize::from(self.digits[index as usize] & 15)];
-                let hash = index.wrapping_mul(0x9e37_79b1) >> (32 - DEDUP_TABLE_SIZE.ilog2());
-                let dedup_entry = &mut dedup_table[hash as usize];
-                // A duplicate is written and later overwritten, which avoids an unpredictable branch.
-                buckets[*end] = index;
-                *end += usize::from(*dedup_entry != index);
-                *dedup_entry = index;
-            }
-        }
-        ends
     }
 
     #[inline(never)]

@@ -7,8 +7,6 @@ mod suffix_masks;
 
 use std::ops::{ControlFlow, Range};
 
-pub(super) use suffix_masks::SuffixMask;
-
 use self::block::{BlockSearcher, MissingSet, NumberBlock, RepeatPruning};
 use super::{Board, Canceled, Control, MAX_NUMBER, Number, number::count_digits, parallel};
 

@@ -3,15 +3,11 @@
 use std::ops::{BitOr, ControlFlow, Range};
 
 use multiversion::multiversion;
-use wide::u64x2;
 
 use crate::{
-    engine::{Board, Canceled, Control, parallel},
+    engine::{Board, Canceled, Control, board::SuffixMask, parallel},
     grid::DigitSet,
 };
-
-/// A bitset of the suffixes 00 to 99, with 50 in each lane. A union is one vector instruction.
-pub(in crate::engine) type SuffixMask = u64x2;
 
 const FULL_LANE: u64 = (1 << 50) - 1;
 
@@ -41,16 +37,16 @@ pub(super) fn is_full(mask: SuffixMask) -> bool {
 impl Board {
     /// Returns the mask at each padded index. The first call builds them.
     pub(super) fn get_suffix_masks(&self, control: &Control) -> Result<&[SuffixMask], Canceled> {
-        if let Some(masks) = self.suffix_masks.get() {
+        if let Some(masks) = self.suffix_masks.masks.get() {
             return Ok(masks);
         }
         // The lock prevents a concurrent duplicate build. `get_or_init` alone cannot be canceled.
-        let _guard = self.suffix_mask_lock.lock();
-        if let Some(masks) = self.suffix_masks.get() {
+        let _guard = self.suffix_masks.build_lock.lock();
+        if let Some(masks) = self.suffix_masks.masks.get() {
             return Ok(masks);
         }
         let masks = build_suffix_masks(self, control)?;
-        Ok(self.suffix_masks.get_or_init(|| masks))
+        Ok(self.suffix_masks.masks.get_or_init(|| masks))
     }
 }
 

@@ -3,17 +3,15 @@
 use std::{
     cmp::Reverse,
     collections::BTreeSet,
+    iter,
     ops::ControlFlow,
     sync::{Arc, Mutex},
 };
 
-use super::{
-    IncrementalSolver, local_subgrid::find_first_missing_after,
-    repair_candidates::find_repair_candidates,
-};
+use super::{Solver, local_subgrid::find_first_missing_after};
 use crate::{
     engine::{Board, Canceled, CellSet, Control, Number, decimal_digits, parallel},
-    grid::{Cell, Digit, Grid},
+    grid::{Cell, Digit},
 };
 
 /// The most missing numbers that a ranking covers. An edit that makes all of them spelled requires
@@ -38,19 +36,20 @@ pub struct ScoredEdit {
 #[derive(Debug)]
 pub struct EditRanker {
     /// Has the first few missing numbers.
-    pub(super) solver: IncrementalSolver,
+    pub(super) solver: Solver,
     /// For each digit, the cells in which it may make the answer spelled.
     repair_candidates: Vec<(Digit, CellSet)>,
 }
 
 impl EditRanker {
-    /// Solves `grid`, from which `board` must have been built. The progress of `control` is the end
-    /// of the range searched so far.
+    /// The progress of `control` is the end of the range searched so far.
     ///
     /// # Errors
     /// If `control` is canceled.
-    pub fn new(grid: Arc<Grid>, board: &Board, control: &Control) -> Result<Self, Canceled> {
-        let solver = IncrementalSolver::new(grid, board, control)?;
+    pub fn new(solver: &Solver, control: &Control) -> Result<Self, Canceled> {
+        // After edits, `solver` may know many more missing numbers than a ranking should cover.
+        let board = solver.board();
+        let solver = Solver::from_answer(Arc::clone(&solver.board), solver.answer());
         let mut ranker = Self {
             repair_candidates: find_repair_candidates(board, solver.answer()),
             solver,
@@ -60,9 +59,7 @@ impl EditRanker {
         let can_stop_early = ranker.count_candidates() <= MAX_CANDIDATES_FOR_SHORT_LOOKAHEAD;
         let mut common_candidates = ranker.repair_candidates.clone();
         for count in 2..=MAX_LOOKAHEAD {
-            ranker
-                .solver
-                .extend_missing_numbers(count, board, control)?;
+            ranker.solver.extend_missing_numbers(count, control)?;
             let candidates =
                 find_repair_candidates(board, ranker.solver.missing_numbers[count - 1]);
             common_candidates.retain_mut(|(digit, cells)| {
@@ -124,13 +121,7 @@ impl EditRanker {
     /// Returns the first known missing number that the edit leaves missing.
     fn compute_upper_bound(&self, cell: Cell, digit: Digit) -> Option<Number> {
         let solver = &self.solver;
-        find_first_missing_after(
-            cell,
-            digit,
-            &solver.missing_numbers,
-            &solver.grid,
-            solver.rules,
-        )
+        find_first_missing_after(cell, digit, &solver.missing_numbers, solver.board())
     }
 
     /// Returns the answer of the grid with `digit` written in `cell`, on one thread.
@@ -140,12 +131,11 @@ impl EditRanker {
         digit: Digit,
         control: &Control,
     ) -> Result<Number, Canceled> {
-        let mut grid = Grid::clone(&self.solver.grid);
-        grid[cell] = Some(digit);
-        let board = Board::new(&grid, self.solver.rules);
         let control = control.create_single_threaded_child();
-        let solver = self.solver.solve_edited(Arc::new(grid), &board, &control)?;
-        Ok(solver.answer())
+        Ok(self
+            .solver
+            .solve_with_cell(cell, Some(digit), &control)?
+            .answer())
     }
 
     /// Calls `compute_answer` only for the edits whose upper bound would be among the best so far.
@@ -221,4 +211,50 @@ impl EditRanker {
         };
         Ok(lock_best().iter().map(create_edit).collect())
     }
+}
+
+/// For each distinct digit of the missing `number`, returns a superset of the cells in which
+/// writing that digit makes `number` spelled.
+fn find_repair_candidates(board: &Board, number: Number) -> Vec<(Digit, CellSet)> {
+    // An edit may fill an empty cell.
+    let all_cells = board.build_full_set();
+    let dilate = |frontier: &CellSet| frontier.dilate_within(&board.move_offsets, &all_cells);
+    let digits: Vec<_> = decimal_digits(number).collect();
+    // Element `i` contains the cells that a walk can enter after `i` digits.
+    let compute_reachable_cells = |frontiers: Vec<CellSet>| -> Vec<CellSet> {
+        iter::once(all_cells.clone())
+            .chain(frontiers.iter().map(dilate))
+            .take(digits.len())
+            .collect()
+    };
+    let after_prefixes = compute_reachable_cells(board.compute_frontiers(number));
+    let before_suffixes =
+        compute_reachable_cells(board.compute_digit_frontiers(decimal_digits(number).rev()));
+
+    let mut candidates: Vec<(Digit, CellSet)> = Vec::new();
+    for (first_visit, after_prefix) in after_prefixes.iter().enumerate() {
+        let digit = digits[first_visit];
+        for (last_visit, before_suffix) in (first_visit..digits.len()).rev().zip(&before_suffixes) {
+            if digits[last_visit] != digit {
+                continue;
+            }
+            let mut cells = after_prefix.clone().into_intersection(before_suffix);
+            // The segment from the first visit to the next occurrence of `digit` avoids the cell too.
+            let segment: Vec<_> = digits[first_visit..last_visit]
+                .iter()
+                .copied()
+                .skip(1)
+                .take_while(|&other| other != digit)
+                .collect();
+            let mut frontiers = board.compute_digit_frontiers(segment.into_iter().rev());
+            if let Some(segment_starts) = frontiers.pop() {
+                cells = cells.into_intersection(&dilate(&segment_starts));
+            }
+            match candidates.iter_mut().find(|(other, _)| *other == digit) {
+                Some((_, existing)) => *existing = cells.into_union(existing),
+                None => candidates.push((digit, cells)),
+            }
+        }
+    }
+    candidates
 }

@@ -43,10 +43,14 @@ pub(super) fn find_first_missing_after(
     cell: Cell,
     digit: Digit,
     numbers: &[Number],
-    grid: &Grid,
-    rules: Rules,
+    board: &Board,
 ) -> Option<Number> {
-    let mut subgrid = LocalSubgrid::new(Region::between(cell, cell), *numbers.last()?, grid, rules);
+    let mut subgrid = LocalSubgrid::new(
+        Region::between(cell, cell),
+        *numbers.last()?,
+        board.grid(),
+        board.rules,
+    );
     let local_cell = subgrid.to_local_cell(cell);
     subgrid.grid[local_cell] = Some(digit);
     let board = subgrid.build_board();

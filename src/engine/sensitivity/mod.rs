@@ -6,16 +6,14 @@
 mod affected_strings;
 mod critical_cells;
 mod edit_ranking;
-mod incremental_solver;
 mod local_subgrid;
 mod lost_numbers;
-mod partition;
-mod repair_candidates;
+mod solver;
 mod string_trie;
 mod suffix_cache;
 mod what_if;
 mod work_budget;
 
 pub use edit_ranking::{EditRanker, ScoredEdit};
-pub use incremental_solver::IncrementalSolver;
+pub use solver::Solver;
 pub use what_if::WhatIf;

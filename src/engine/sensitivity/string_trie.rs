@@ -7,15 +7,16 @@ use super::{
     suffix_cache::SuffixCache,
     work_budget::{Interruption, WorkBudget},
 };
-use crate::engine::{Board, CellSet, Number, number::power_of_ten, padded_layout::PaddedIndex};
+use crate::engine::{
+    Board, CellSet, Number, neighbor_partition::NeighborPartitioner, number::power_of_ten,
+    padded_layout::PaddedIndex,
+};
 
 /// Batches grow between these sizes: a small one allows an early exit, and a large one amortizes
 /// the traversal.
 const MIN_BATCH_SIZE: usize = 128;
 const MAX_BATCH_SIZE: usize = 2048;
 const CELLS_PER_EXIT_CHECK: usize = 16;
-/// The size of the direct-mapped table that filters duplicate cells. A miss costs only time.
-const DEDUP_TABLE_SIZE: usize = 1024;
 
 /// The strings that start with one prefix.
 pub(super) enum StringTrie {
@@ -54,11 +55,9 @@ pub(super) struct TrieSearcher<'a> {
     board: &'a Board,
     budget: &'a WorkBudget<'a>,
     suffix_cache: SuffixCache<'a>,
-    /// Unused buffers for [`Self::partition_neighbors`].
+    /// Buffers for `partitioner` that no node of the current path uses.
     unused_buffers: Vec<Vec<PaddedIndex>>,
-    /// Each entry is a cell's index, below the `partition_count` at which it was last seen.
-    dedup_table: Box<[u64; DEDUP_TABLE_SIZE]>,
-    partition_count: u64,
+    partitioner: NeighborPartitioner,
     /// The moves that have not yet been charged to `budget`.
     move_count: usize,
 }
@@ -70,8 +69,7 @@ impl<'a> TrieSearcher<'a> {
             budget,
             suffix_cache: SuffixCache::new(board),
             unused_buffers: Vec::new(),
-            dedup_table: Box::new([0; DEDUP_TABLE_SIZE]),
-            partition_count: 0,
+            partitioner: NeighborPartitioner::default(),
             move_count: 0,
         }
     }
@@ -126,14 +124,14 @@ impl<'a> TrieSearcher<'a> {
                 self.remove_triples::<MOVES>(children, cells);
             }
             StringTrie::Branch(children) => {
-                let capacity = cells.len() * MOVES;
-                self.move_count += capacity;
+                self.move_count += cells.len() * MOVES;
                 let mut buckets = self.unused_buffers.pop().unwrap_or_default();
-                buckets.resize(buckets.len().max(11 * capacity), 0);
-                let ends = self.partition_neighbors::<MOVES>(cells, &mut buckets, capacity);
+                let (digits, move_offsets) = (&self.board.digits, self.get_move_offsets::<MOVES>());
+                let ranges =
+                    self.partitioner
+                        .partition_neighbors(cells, digits, move_offsets, &mut buckets);
                 children.retain_mut(|(digit, child)| {
-                    let digit = usize::from(*digit);
-                    let next_cells = &buckets[digit * capacity..ends[digit]];
+                    let next_cells = &buckets[ranges[usize::from(*digit)].clone()];
                     if !next_cells.is_empty() {
                         self.visit_node::<MOVES>(child, next_cells, suffix_length);
                     }
@@ -171,33 +169,5 @@ impl<'a> TrieSearcher<'a> {
                 break;
             }
         }
-    }
-
-    /// Partitions the neighbors of `cells` by digit, without most duplicates. Bucket `digit` starts
-    /// at `digit * capacity`. Returns the end index of each bucket.
-    #[inline(never)]
-    fn partition_neighbors<const MOVES: usize>(
-        &mut self,
-        cells: &[PaddedIndex],
-        buckets: &mut [PaddedIndex],
-        capacity: usize,
-    ) -> [usize; 16] {
-        self.partition_count += 1;
-        let stamp = self.partition_count << 32;
-        let mut ends: [usize; 16] = std::array::from_fn(|digit| digit * capacity);
-        let move_offsets = self.get_move_offsets::<MOVES>();
-        let (digits, dedup_table) = (&self.board.digits[..], &mut *self.dedup_table);
-        for &cell in cells {
-            for offset in move_offsets {
-                let index = cell.wrapping_add_signed(offset);
-                let end = &mut ends[usize::from(digits[index as usize] & 15)];
-                let hash = index.wrapping_mul(0x9e37_79b1) >> (32 - DEDUP_TABLE_SIZE.ilog2());
-                let (entry, key) = (&mut dedup_table[hash as usize], stamp | u64::from(index));
-                buckets[*end] = index;
-                *end += usize::from(*entry != key);
-                *entry = key;
-            }
-        }
-        ends
     }
 }

@@ -6,18 +6,15 @@
 use std::{
     collections::BTreeMap,
     ops::{ControlFlow, Range},
-    sync::Arc,
 };
 
 use super::{
-    EditRanker, ScoredEdit,
-    critical_cells::find_critical_cells,
+    EditRanker, ScoredEdit, Solver, critical_cells::find_critical_cells,
     local_subgrid::find_first_missing_after,
-    partition::{Partition, build_partitions},
 };
 use crate::{
     engine::{Board, Canceled, CellSet, Control, Number, parallel},
-    grid::{Cell, Digit, Grid},
+    grid::{Axis, Cell, Digit, Grid, Region},
 };
 
 /// The length of the ranges in which numbers are analyzed, which bounds memory use.
@@ -29,14 +26,13 @@ const NUMBERS_PER_TASK: usize = 16;
 /// the answer.
 ///
 /// ```
-/// use std::sync::Arc;
-/// use digitwalk::{engine::{Board, Control, WhatIf}, grid::{Cell, Rules, examples::SAMPLE}};
+/// use digitwalk::{Solver, engine::{Control, WhatIf}, grid::{Cell, Rules, examples::SAMPLE}};
 ///
-/// let (grid, control) = (Arc::new(SAMPLE.grid()), Control::default());
-/// let what_if = WhatIf::new(grid.clone(), &Board::new(&grid, Rules::default()), &control)?;
+/// let control = Control::default();
+/// let what_if = WhatIf::new(&Solver::new(SAMPLE.grid(), Rules::default())?, &control)?;
 /// assert_eq!(what_if.find_min_dependent_number(Cell::new(1, 2)), Some(7));
 /// assert!(what_if.best_edits(1, &control)?[0].answer > 17);
-/// # Ok::<(), digitwalk::engine::Canceled>(())
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
 pub struct WhatIf {
@@ -49,18 +45,18 @@ pub struct WhatIf {
 }
 
 impl WhatIf {
-    /// Analyzes `grid`, from which `board` must have been built. The progress of `control` is the
-    /// number being analyzed.
+    /// Analyzes the grid of `solver`. The progress of `control` is the number being analyzed.
     ///
     /// # Errors
     /// If `control` is canceled.
-    pub fn new(grid: Arc<Grid>, board: &Board, control: &Control) -> Result<Self, Canceled> {
-        let partitions = build_partitions(&grid, board);
+    pub fn new(solver: &Solver, control: &Control) -> Result<Self, Canceled> {
+        let board = solver.board();
+        let partitions = [Axis::Row, Axis::Column].map(|axis| bisect_grid(board, axis));
         let mut what_if = Self {
             dependent_numbers: BTreeMap::new(),
-            critical_cells: CellSet::new_empty(grid.size()),
+            critical_cells: CellSet::new_empty(board.size()),
             critical_numbers: Vec::new(),
-            ranker: EditRanker::new(grid, board, &control.create_child())?,
+            ranker: EditRanker::new(solver, &control.create_child())?,
         };
         what_if.compute_dependencies(board, &partitions, control)?;
 
@@ -159,7 +155,7 @@ impl WhatIf {
         let solver = &self.ranker.solver;
         let mut numbers = [&solver.missing_numbers, dependent_numbers].concat();
         numbers.sort_unstable();
-        match find_first_missing_after(cell, digit, &numbers, &solver.grid, solver.rules) {
+        match find_first_missing_after(cell, digit, &numbers, solver.board()) {
             Some(answer) => Ok(answer),
             None => self.ranker.solve_after_edit(cell, digit, control),
         }
@@ -207,4 +203,49 @@ fn find_unproven_numbers(
         unproven_numbers = Some(missing);
     }
     Ok(unproven_numbers.unwrap_or_default())
+}
+
+/// Boards of disjoint parts of a grid. A number that two of them spell depends on no cell.
+type Partition = Vec<Board>;
+
+/// Splits the grid at the median position of its rarest digit. Splitting at the center could leave
+/// a part with only filler digits, which would prove no number independent.
+fn bisect_grid(board: &Board, axis: Axis) -> Partition {
+    let grid = board.grid();
+    let rarest_digit_cells = Digit::iter()
+        .map(|digit| board.get_digit_cells(digit))
+        .filter(|cells| !cells.is_empty())
+        .min_by_key(|cells| cells.len());
+    let mut coordinates: Vec<_> = rarest_digit_cells
+        .into_iter()
+        .flat_map(CellSet::iter)
+        .map(|cell| cell.get_coordinate(axis))
+        .collect();
+    coordinates.sort_unstable();
+    let median = coordinates.get(coordinates.len() / 2).copied().unwrap_or(0);
+
+    let last_cell = grid.size().last_cell();
+    let (first_end, second_start) = match axis {
+        Axis::Row => (
+            Cell::new(median.saturating_sub(1), last_cell.column),
+            Cell::new(median, 0),
+        ),
+        Axis::Column => (
+            Cell::new(last_cell.row, median.saturating_sub(1)),
+            Cell::new(0, median),
+        ),
+    };
+    let copy_part = |start, end| {
+        let Region { corner, size } = Region::between(start, end);
+        grid.window(corner, size)
+    };
+    // A grid cannot have zero cells, so one empty cell represents an empty first part.
+    let first_part = if median == 0 {
+        Grid::new_empty(Region::between(last_cell, last_cell).size)
+    } else {
+        copy_part(Cell::default(), first_end)
+    };
+    [first_part, copy_part(second_start, last_cell)]
+        .map(|part| Board::new(&part, board.rules))
+        .into()
 }

@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::{
     SizeSource, brackets,
     error::{ParseError, ParseErrorKind},
-    labels::{self, Labels},
+    labels,
     row::{LineKind, RowShape, Spacing},
-    segments::{SegmentedText, Separation},
+    segments::{Block, Labels, SegmentedText, Separation},
     size_line,
 };
 use crate::grid::Size;
@@ -18,44 +18,6 @@ pub(super) const FLATTENED_WIDTH: usize = 8 * 14;
 /// Returns `true` for a square, or for 8×14, which is the size of Baekjoon 18789.
 pub(super) fn is_conventional_size(height: usize, width: usize) -> bool {
     height == width || (height, width) == (8, 14)
-}
-
-/// The segments that hold the cells of one grid. All `usize` fields are segment indexes.
-#[derive(Clone, Debug)]
-pub(super) struct Block {
-    pub rows: Range<usize>,
-    pub shape: RowShape,
-    pub declared_size: Option<Size>,
-    pub size_source: SizeSource,
-    pub size_line: Option<usize>,
-    /// An adjacent note that could be part of a row.
-    pub similar_note: Option<usize>,
-}
-
-impl Block {
-    pub fn new(rows: Range<usize>, shape: RowShape, declared_size: Option<Size>) -> Self {
-        Self {
-            rows,
-            shape,
-            declared_size,
-            size_source: declared_size.map_or(SizeSource::Inferred, |_| SizeSource::Declared),
-            size_line: None,
-            similar_note: None,
-        }
-    }
-
-    /// Returns the row count and the column count, which may exceed the limit of a [`Size`].
-    pub fn dimensions(&self) -> (usize, usize) {
-        match self.declared_size {
-            Some(size) => (size.rows(), size.columns()),
-            None => (self.rows.len(), self.shape.width()),
-        }
-    }
-
-    /// Returns the index of the size line, or else of the first row.
-    pub fn start(&self) -> usize {
-        self.size_line.unwrap_or(self.rows.start)
-    }
 }
 
 #[derive(Clone, Copy)]

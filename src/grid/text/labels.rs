@@ -11,19 +11,10 @@ use super::{
         split_fields,
     },
     row::{RowShape, Spacing, parse_delimited_row},
-    segments::{Segment, SegmentedText},
+    segments::{Labels, Segment, SegmentedText},
     size_line,
 };
 use crate::grid::Size;
-
-/// Whether labels were removed from a row or from above it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Labels {
-    Absent,
-    Certain,
-    /// They could have been cells, so an undeclared size is an inference.
-    Ambiguous,
-}
 
 /// Bare digits after a label, as in `1: 4498`, are a score unless there are this many.
 const MIN_LABELED_BARE_WIDTH: usize = 8;

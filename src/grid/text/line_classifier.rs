@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::{
     SizeSource,
-    blocks::Block,
     error::{ParseError, ParseErrorKind},
     fields::{
         FILLER, count_digits, format_excerpt, is_cell, is_digit, is_placeholder, is_word,
@@ -12,7 +11,7 @@ use super::{
     },
     row::{LineKind, RowShape, Spacing, classify_line},
     rules_line,
-    segments::SegmentedText,
+    segments::{Block, SegmentedText},
 };
 
 /// Notes often contain shorter numbers, but one of this many digits is seldom a coincidence.

@@ -7,9 +7,9 @@ use std::{borrow::Cow, ops::Range};
 use super::{
     error::{ParseError, ParseErrorKind},
     fields::{FILLER, is_line_break},
-    rules_line,
 };
 
+pub(super) const HEADING: &str = "rules:";
 const MAX_COMMENTS: usize = 1_000_000;
 
 /// What spreadsheets write in a cell that has no value.
@@ -115,5 +115,13 @@ fn starts_line_comment(rest: &str) -> bool {
         return !is_error && !is_overflow;
     }
     // In LaTeX `%` starts a comment, but elsewhere it may be a typo for 5.
-    rest.starts_with("//") || (rest.starts_with('%') && rules_line::strip_heading(rest).is_some())
+    rest.starts_with("//") || (rest.starts_with('%') && strip_heading(rest).is_some())
+}
+
+/// Returns what follows `rules:`, if `line` starts with it after an optional comment sign.
+pub(super) fn strip_heading(line: &str) -> Option<&str> {
+    let content = line.strip_prefix(['#', '%']).unwrap_or(line);
+    let content = content.trim_start_matches(['/', ' ', '\t']);
+    let (heading, words) = content.split_at_checked(HEADING.len())?;
+    heading.eq_ignore_ascii_case(HEADING).then_some(words)
 }

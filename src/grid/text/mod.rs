@@ -26,8 +26,7 @@ mod write;
 use std::{fmt, str::FromStr};
 
 pub use error::{ParseError, ParseErrorKind};
-pub(super) use mask::mask_span;
-pub use patch::PatchError;
+pub(crate) use patch::PatchError;
 pub(super) use patch::patch_text;
 pub use write::{Format, write, write_with_rules};
 

@@ -10,13 +10,13 @@ use std::{borrow::Cow, ops::Range};
 
 use super::{
     ParsedGrid,
-    blocks::{Block, BlockParser},
+    blocks::BlockParser,
     brackets,
     error::{ParseError, ParseErrorKind},
     fields::{is_cell, split_fields},
     labels, lexer, line_classifier, literals, mask, row,
     rules_line::{self, ParsedRulesLine},
-    segments::{Segment, SegmentedText},
+    segments::{Block, Segment, SegmentedText},
     size_line, table, validate,
 };
 use crate::grid::{Digit, Grid, Rules, Size, json};
@@ -36,9 +36,11 @@ pub(super) struct ParsedText<'a> {
 
 impl<'a> ParsedText<'a> {
     pub fn new(original: &'a str, size: Option<Size>) -> Result<Self, ParseError> {
-        let objects = json::find_objects(original)?;
+        let objects = json::find_objects(original).map_err(|(offset, reason)| {
+            ParseErrorKind::InvalidRules { reason }.into_error(original, offset)
+        })?;
         let has_objects = !objects.is_empty();
-        let mut text = json::mask_objects(original, &objects);
+        let mut text = json::mask_objects(original, &objects, mask::mask_span);
         let comments = mask::mask_text(&mut text)?;
         let mut rules_lines = rules_line::find_rules_lines(original, &comments)?;
         let object_rules = json::list_rules(&text, objects);

@@ -4,14 +4,13 @@
 use std::ops::Range;
 
 use super::{
-    blocks::Block,
     error::ParseError,
     fields::{detect_line_break, get_span, is_digit},
-    labels::Labels,
     parse::ParsedText,
     read,
     row::Spacing,
     rules_line::set_rules_line,
+    segments::{Block, Labels},
     syntax::{Language, Syntax},
     write::format_size_line,
 };

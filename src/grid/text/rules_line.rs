@@ -7,11 +7,10 @@ use strum::VariantArray;
 use super::{
     error::{ParseError, ParseErrorKind},
     fields::{detect_line_break, format_excerpt, is_line_break},
-    mask,
+    mask::{self, HEADING, strip_heading},
 };
 use crate::grid::{Rule, Rules};
 
-const HEADING: &str = "rules:";
 /// Words that are accepted in the line and enable no rule.
 const IGNORED_WORDS: &[&str] = &["orthogonal", "moves", "default"];
 
@@ -19,14 +18,6 @@ pub(super) struct ParsedRulesLine {
     /// The whole comment.
     pub span: Range<usize>,
     pub rules: Rules,
-}
-
-/// Returns what follows `rules:`, if `line` starts with it after an optional comment sign.
-pub(super) fn strip_heading(line: &str) -> Option<&str> {
-    let content = line.strip_prefix(['#', '%']).unwrap_or(line);
-    let content = content.trim_start_matches(['/', ' ', '\t']);
-    let (heading, words) = content.split_at_checked(HEADING.len())?;
-    heading.eq_ignore_ascii_case(HEADING).then_some(words)
 }
 
 /// Returns the rules that `line` names, or `None` if it is not a rules line.

@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::{
+    SizeSource,
     error::{ParseError, ParseErrorKind, get_line_number},
     fields::{get_span, split_fields},
-    labels::Labels,
     row::{LineKind, RowShape, classify_line},
 };
+use crate::grid::Size;
 
 /// What lies between a segment and the previous one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -158,5 +159,52 @@ impl<'a> SegmentedText<'a> {
 
     pub fn create_error(self, index: usize, kind: impl Into<ParseErrorKind>) -> ParseError {
         kind.into().into_error(self.text, self.get_offset(index))
+    }
+}
+
+/// Whether labels were removed from a row or from above it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Labels {
+    Absent,
+    Certain,
+    /// They could have been cells, so an undeclared size is an inference.
+    Ambiguous,
+}
+
+/// The segments that hold the cells of one grid. All `usize` fields are segment indexes.
+#[derive(Clone, Debug)]
+pub(super) struct Block {
+    pub rows: Range<usize>,
+    pub shape: RowShape,
+    pub declared_size: Option<Size>,
+    pub size_source: SizeSource,
+    pub size_line: Option<usize>,
+    /// An adjacent note that could be part of a row.
+    pub similar_note: Option<usize>,
+}
+
+impl Block {
+    pub fn new(rows: Range<usize>, shape: RowShape, declared_size: Option<Size>) -> Self {
+        Self {
+            rows,
+            shape,
+            declared_size,
+            size_source: declared_size.map_or(SizeSource::Inferred, |_| SizeSource::Declared),
+            size_line: None,
+            similar_note: None,
+        }
+    }
+
+    /// Returns the row count and the column count, which may exceed the limit of a [`Size`].
+    pub fn dimensions(&self) -> (usize, usize) {
+        match self.declared_size {
+            Some(size) => (size.rows(), size.columns()),
+            None => (self.rows.len(), self.shape.width()),
+        }
+    }
+
+    /// Returns the index of the size line, or else of the first row.
+    pub fn start(&self) -> usize {
+        self.size_line.unwrap_or(self.rows.start)
     }
 }

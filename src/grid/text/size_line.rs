@@ -1,14 +1,12 @@
 //! Size lines: `N`, `ROWS COLUMNS` or `ROWSxCOLUMNS`, above the rows that they describe.
 
 use super::{
-    SizeSource,
-    blocks::Block,
-    brackets,
+    SizeSource, brackets,
     error::{ParseError, ParseErrorKind},
     fields::{get_span, parse_integer, split_fields},
     line_classifier,
     row::{self, LineKind, RowShape, Spacing},
-    segments::{Segment, SegmentedText},
+    segments::{Block, Segment, SegmentedText},
 };
 use crate::grid::Size;
 

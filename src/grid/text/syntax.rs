@@ -1,11 +1,10 @@
 //! The syntax around a grid, which determines what a patch may write.
 
 use super::{
-    blocks::Block,
     brackets::OPENING,
     fields::{FILLER, is_quote},
     row::parse_delimited_row,
-    segments::SegmentedText,
+    segments::{Block, SegmentedText},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

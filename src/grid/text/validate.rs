@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use super::{
-    blocks::{Block, BlockParser, FLATTENED_WIDTH, is_conventional_size},
+    blocks::{BlockParser, FLATTENED_WIDTH, is_conventional_size},
     error::{ParseError, ParseErrorKind},
     fields::{is_line_break, split_fields},
     labels, line_classifier,
     row::Spacing,
-    segments::{SegmentedText, Separation},
+    segments::{Block, SegmentedText, Separation},
 };
 use crate::grid::Size;
 

@@ -170,8 +170,7 @@ impl Form {
                                 spec,
                                 rules,
                                 answer,
-                                Some(deadline),
-                                &task.control,
+                                &task.control.with_deadline(Some(deadline)),
                             ))
                         }),
                     );

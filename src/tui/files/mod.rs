@@ -5,7 +5,7 @@
 
 mod checkpoint;
 mod load;
-mod recovery_list;
+mod read;
 mod save;
 mod watcher;
 
@@ -16,7 +16,7 @@ use anyhow::{Context, Result};
 pub use self::load::LoadResult;
 use self::{
     checkpoint::Checkpointer,
-    recovery_list::RecoveryItem,
+    read::ReadOutcome,
     save::{SaveEvent, SaveState},
     watcher::FileWatcher,
 };
@@ -27,17 +27,9 @@ use super::{
     tasks::{AsyncMemo, Scheduling, TaskHandle, TaskSpawner, take_newest_value},
 };
 use crate::{
-    grid::{Rules, file::ReadError},
+    grid::Rules,
     storage::{self, LoadOptions, RecoveryStore, format_path},
 };
-
-/// The result of a task that reads from disk.
-enum ReadOutcome {
-    Loaded(Box<LoadResult>),
-    /// The file can be opened only with a size, for this reason.
-    SizeRequired(PathBuf, String),
-    RecoveryList(Vec<RecoveryItem>),
-}
 
 pub struct FileController {
     rule_flags: Option<Rules>,
@@ -149,7 +141,7 @@ impl FileController {
                     size,
                     ..LoadOptions::default()
                 };
-                self.start_read(move || open_file(path, options));
+                self.start_read(move || read::open_file(path, options));
             }
             FileCommand::Paste(text) => {
                 let result = LoadResult::from_paste(text, self.rule_flags, document.rules)?;
@@ -353,13 +345,13 @@ impl FileController {
 
     /// Starts to list the unsaved work, after deleting the recovery file at `discarded_path`.
     fn list_unsaved_work(&mut self, workspace: &Workspace, discarded_path: Option<PathBuf>) {
-        let mut items = recovery_list::list_workspace_items(workspace);
+        let mut items = read::list_workspace_items(workspace);
         let store = Arc::clone(&self.checkpointer.store);
         self.start_read(move || {
             if let Some(path) = discarded_path {
                 store.delete_file(&store.claim_file(&path)?)?;
             }
-            items.extend(recovery_list::list_file_items(&store));
+            items.extend(read::list_file_items(&store));
             Ok(ReadOutcome::RecoveryList(items))
         });
     }
@@ -372,21 +364,5 @@ fn format_name_list(names: &[String]) -> String {
             format!("{}, and {} more", listed.join(", "), omitted.len())
         }
         _ => names.join(", "),
-    }
-}
-
-fn open_file(path: PathBuf, options: LoadOptions) -> Result<ReadOutcome> {
-    match LoadResult::from_file(&path, options) {
-        Ok(result) if result.needs_size => {
-            let reason = "that file does not exist yet; give a size to start a new grid in it";
-            Ok(ReadOutcome::SizeRequired(path, reason.into()))
-        }
-        Ok(result) => Ok(ReadOutcome::Loaded(Box::new(result))),
-        Err(error) => match error.downcast_ref() {
-            Some(ReadError::Parse(cause)) if cause.is_resolved_by_size() => {
-                Ok(ReadOutcome::SizeRequired(path, format!("{error:#}")))
-            }
-            _ => Err(error),
-        },
     }
 }

@@ -8,7 +8,7 @@ use super::workspace::{Generation, Workspace};
 use crate::{
     engine::{
         Number,
-        optimize::{self, Limits, Optimizer, OptimizerStatus},
+        optimize::{self, Optimizer, OptimizerStatus},
     },
     grid::Region,
     tui::{
@@ -122,14 +122,14 @@ impl OptimizerRun {
         self.generation = Some(workspace.generation());
         self.task = Some(
             spawner.spawn_task("optimizer", Scheduling::Background, move |task| {
-                let optimizer =
-                    Optimizer::new_in_region(region, grid, rules).expect("the size was validated");
+                let optimizer = Optimizer::new_in_region(region, grid, rules)
+                    .expect("the size and the region were validated");
                 let initial_answer = optimizer.status().best.answer;
                 let create_update = |status| OptimizerUpdate {
                     initial_answer,
                     status,
                 };
-                optimizer.run_with_progress(Limits::default(), seed, &task.control, |status| {
+                optimizer.run_with_progress(None, seed, &task.control, |status| {
                     task.publish_partial(create_update(status));
                 });
                 Ok(create_update(optimizer.status()))

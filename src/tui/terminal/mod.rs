@@ -5,8 +5,6 @@ pub mod ascii;
 mod event_loop;
 mod input;
 mod job_control;
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-mod memory;
 mod messages;
 mod modes;
 mod screen;
@@ -70,7 +68,7 @@ pub fn run_explorer(
     initialize_app: impl FnOnce(&mut App),
 ) -> Result<()> {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    memory::configure_allocator();
+    configure_allocator();
     let (sender, messages) = mpsc::channel();
     let waker = sender.clone();
     let spawner = TaskSpawner::new(thread_count, move || _ = waker.send(LoopMessage::Wake));
@@ -142,5 +140,22 @@ fn abort_session(app: &mut App, reason: &str) -> Error {
             "{reason}; the unsaved edits could not be kept: {error:#}\n{}",
             app.model().workspace.grid()
         ),
+    }
+}
+
+/// An edit of the largest grid frees and allocates about 25 MB. By default glibc returns that to the
+/// kernel in between, which more than doubles the time of the edit.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn configure_allocator() {
+    /// Allocations up to this size, which include the largest grid, use the heap instead of `mmap`.
+    const MMAP_THRESHOLD_BYTES: i32 = 6_000_000;
+    /// Free heap memory up to this size is not returned to the kernel.
+    const TRIM_THRESHOLD_BYTES: i32 = 40_000_000;
+    // SAFETY: `mallopt` takes integers, and affects only later allocations.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, MMAP_THRESHOLD_BYTES);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, TRIM_THRESHOLD_BYTES);
+        // With one arena, memory freed by one task's thread is reused by the next.
+        libc::mallopt(libc::M_ARENA_MAX, 1);
     }
 }

@@ -51,8 +51,7 @@ pub(super) struct Annealer<'a> {
     pub initial_temperature: InitialTemperature,
     pub cost_scale: f32,
     pub moves_per_cell: usize,
-    /// The schedule is compressed if it would not otherwise finish by this time.
-    pub deadline: Option<Instant>,
+    /// Its deadline compresses the schedule if that would not otherwise finish in time, and is no error.
     pub control: &'a Control,
 }
 
@@ -83,7 +82,7 @@ impl Annealer<'_> {
         let mut best_answer_estimate = None;
         let mut missing_count = search.update_weights(WeightUpdate::RESET);
         loop {
-            self.control.check_canceled()?;
+            self.control.check_canceled_untimed()?;
             let move_fraction = move_count as f32 / move_budget as f32;
             let progress = move_fraction.max(self.get_elapsed_fraction(start_time));
             let (temperature, mut weight_update) =
@@ -125,7 +124,7 @@ impl Annealer<'_> {
                 scheduler.record_move(index, result, temperature, search.adjacency());
                 move_count += 1;
                 has_changed |= result.has_changed;
-                self.control.check_canceled()?;
+                self.control.check_canceled_untimed()?;
                 should_stop = move_count % STOP_CHECK_INTERVAL == 0
                     && (self.get_elapsed_fraction(start_time) >= 1.0 || !should_continue());
                 if should_stop || result.has_changed && search.is_goal_reached() {
@@ -136,7 +135,7 @@ impl Annealer<'_> {
     }
 
     fn get_elapsed_fraction(&self, start_time: Instant) -> f32 {
-        match self.deadline {
+        match self.control.deadline() {
             None => 0.0,
             Some(deadline) if deadline <= start_time => 1.0,
             Some(deadline) => start_time.elapsed().div_duration_f32(deadline - start_time),

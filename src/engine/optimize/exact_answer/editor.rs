@@ -10,9 +10,8 @@ use crate::{
 /// How many random cells are tried for a swap, before a cell is given a new digit instead.
 const MAX_SWAP_ATTEMPTS: usize = 16;
 
-/// A grid without empty cells, and a board that follows its edits.
+/// A board without empty cells.
 pub(super) struct GridEditor {
-    grid: Grid,
     board: Board,
     forbidden_number: Number,
     forbidden_digits: Vec<Digit>,
@@ -21,15 +20,10 @@ pub(super) struct GridEditor {
 impl GridEditor {
     pub fn new(grid: Grid, rules: Rules, forbidden_number: Number) -> Self {
         Self {
-            board: Board::new(&grid, rules),
-            grid,
+            board: Board::from_shared_grid(grid.into(), rules),
             forbidden_number,
             forbidden_digits: decimal_digits(forbidden_number).collect(),
         }
-    }
-
-    pub const fn grid(&self) -> &Grid {
-        &self.grid
     }
 
     pub const fn board(&self) -> &Board {
@@ -43,7 +37,7 @@ impl GridEditor {
         allowed_digits: DigitSet,
         rng: &mut Xoshiro256PlusPlus,
     ) {
-        let size = self.grid.size();
+        let size = self.board.size();
         let mut replacements: Vec<_> = allowed_digits.iter().collect();
         // A forbidden single digit must leave the grid, which no swap achieves.
         let swap_attempt_count = if self.forbidden_number < 10 {
@@ -79,13 +73,13 @@ impl GridEditor {
         digit: Digit,
         digits: &[Digit],
     ) -> Option<Vec<Cell>> {
-        let previous_digit = self.replace_digit(cell, digit);
+        let previous_digit = self.board.replace_digit(cell, digit);
         if !self.is_on_forbidden_walk(cell)
             && let Some(walk) = self.find_walk_through(cell, digits)
         {
             return Some(walk);
         }
-        self.replace_digit(cell, previous_digit);
+        self.board.replace_digit(cell, previous_digit);
         None
     }
 
@@ -105,24 +99,12 @@ impl GridEditor {
     }
 
     fn swap_digits(&mut self, cell: Cell, other: Cell) {
-        let previous_digit = self.replace_digit(cell, self.get_digit(other));
-        self.replace_digit(other, previous_digit);
+        let previous_digit = self.board.replace_digit(cell, self.get_digit(other));
+        self.board.replace_digit(other, previous_digit);
     }
 
     fn get_digit(&self, cell: Cell) -> Digit {
-        self.grid[cell].expect("a random grid has no empty cell")
-    }
-
-    /// Writes `digit` to `cell`, and returns the previous digit.
-    fn replace_digit(&mut self, cell: Cell, digit: Digit) -> Digit {
-        let previous_digit = self.get_digit(cell);
-        self.grid[cell] = Some(digit);
-        let board = &mut self.board;
-        board.digits[board.layout.get_index(cell)] = digit.value();
-        board.digit_bitsets[previous_digit.index()].set_member(cell, false);
-        board.digit_bitsets[digit.index()].set_member(cell, true);
-        board.suffix_masks.take();
-        previous_digit
+        self.board.grid()[cell].expect("a random grid has no empty cell")
     }
 
     fn is_on_forbidden_walk(&self, cell: Cell) -> bool {
@@ -153,7 +135,7 @@ impl GridEditor {
         };
         self.board
             .rules()
-            .neighbor_cells(self.grid.size(), cell)
+            .neighbor_cells(self.board.size(), cell)
             .filter(|&neighbor| self.get_digit(neighbor) == next_digit)
             .find_map(|neighbor| {
                 let mut walk = self.find_walk_from(neighbor, digits.clone())?;

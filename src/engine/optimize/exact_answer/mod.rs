@@ -14,24 +14,20 @@ mod planting;
 mod restarts;
 mod small_grids;
 
-use std::{ops::ControlFlow, time::Instant};
+use std::ops::ControlFlow;
 
-pub use self::small_grids::check_answer_with_search;
-use self::{planting::Planter, restarts::RestartSearch};
-use super::{
-    feasibility::{GenerateError, check_digits},
-    is_expired,
-};
+use self::{planting::Planter, restarts::RestartSearch, small_grids::check_answer_with_search};
+use super::feasibility::{GenerateError, check_digits};
 use crate::{
     engine::{Board, Control, Number},
     grid::{Grid, RandomGridSpec, Rules},
 };
 
-/// A scan for missing numbers checks the deadline once in this many numbers.
+/// A scan for missing numbers reports its progress once in this many numbers.
 const SCAN_CHUNK_LENGTH: Number = 20_000_000;
 
 /// Generates a grid with the size and digits of `spec` whose answer under `rules` is exactly `answer`.
-/// The same arguments give the same grid, unless `deadline` passes first. The progress of `control` is
+/// The same arguments give the same grid, unless the search is canceled. The progress of `control` is
 /// the count of smaller numbers that were missing or unchecked in the latest scan, minus those planted
 /// since, and 0 before the first scan.
 ///
@@ -39,20 +35,19 @@ const SCAN_CHUNK_LENGTH: Number = 20_000_000;
 /// use digitwalk::{engine::{Board, Control, optimize::generate_with_answer}, grid::{RandomGridSpec, Rules, Size}};
 ///
 /// let (rules, control) = (Rules::default(), Control::default());
-/// let grid = generate_with_answer(RandomGridSpec::new(Size::new(9, 9)?, 1), rules, 123, None, &control)?;
+/// let grid = generate_with_answer(RandomGridSpec::new(Size::new(9, 9)?, 1), rules, 123, &control)?;
 /// assert_eq!(Board::new(&grid, rules).answer(&control)?, 123);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
 /// # Errors
 ///
-/// Fails if [`check_answer_with_search`] does, if `spec.digits` cannot give `answer`, if `deadline` passes, or if
-/// `control` is canceled. An infeasible `answer` can pass the checks, and only the last two end its search.
+/// Fails if [`check_answer`](super::check_answer) does, if `spec.digits` cannot give `answer`, or if `control` is
+/// canceled. An infeasible `answer` can pass the checks, and then only `control` ends the search.
 pub fn generate_with_answer(
     spec: RandomGridSpec,
     rules: Rules,
     answer: Number,
-    deadline: Option<Instant>,
     control: &Control,
 ) -> Result<Grid, GenerateError> {
     check_answer_with_search(spec.size, rules, answer, control)?;
@@ -61,7 +56,6 @@ pub fn generate_with_answer(
         spec,
         rules,
         answer,
-        deadline,
         control,
     };
     let mut planter = Planter::new(&problem);
@@ -80,22 +74,12 @@ struct GenerationProblem<'a> {
     spec: RandomGridSpec,
     rules: Rules,
     answer: Number,
-    deadline: Option<Instant>,
     control: &'a Control,
 }
 
 impl GenerationProblem<'_> {
-    /// Fails if the search is canceled or the deadline has passed.
-    fn check_canceled_or_expired(&self) -> Result<(), GenerateError> {
-        self.control.check_canceled()?;
-        if is_expired(self.deadline) {
-            return Err(GenerateError::TimedOut(self.answer));
-        }
-        Ok(())
-    }
-
     /// Sets the progress to that of `board`. An interrupted scan is not an error here, since the
-    /// caller detects cancellation and the deadline by itself.
+    /// caller detects cancellation by itself.
     fn update_progress(&self, board: &Board) {
         let _ = self.scan_missing(board);
     }
@@ -108,7 +92,6 @@ impl GenerationProblem<'_> {
         let mut missing = Vec::new();
         let mut scanned_end = self.rules.first_number();
         while scanned_end < self.answer && missing.len() < max_count {
-            self.check_canceled_or_expired()?;
             let chunk_end = (scanned_end + 1).next_multiple_of(SCAN_CHUNK_LENGTH);
             let range = scanned_end..self.answer.min(chunk_end);
             scanned_end = range.end;

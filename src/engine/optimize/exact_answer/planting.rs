@@ -43,14 +43,14 @@ impl<'a> Planter<'a> {
         let (mut stalled_round_count, mut stalled_plant_count) = (0, 0);
         self.visit_counts.fill(0);
         while stalled_round_count < MAX_STALLED_ROUNDS && stalled_plant_count < cell_count {
-            problem.check_canceled_or_expired()?;
+            problem.control.check_canceled()?;
             self.editor
                 .break_forbidden_walks(problem.spec.digits, &mut self.rng);
             // The result is confirmed on a new board, which does not depend on incremental updates.
-            let board = Board::new(self.editor.grid(), problem.rules);
+            let board = Board::new(self.editor.board().grid(), problem.rules);
             let missing = problem.scan_missing(&board)?;
             if missing.is_empty() && !board.can_spell(problem.answer) {
-                return Ok(Some(self.editor.grid().clone()));
+                return Ok(Some(self.editor.board().grid().clone()));
             }
             if missing.len() < min_missing_count {
                 min_missing_count = missing.len();
@@ -69,7 +69,7 @@ impl<'a> Planter<'a> {
         let control = self.problem.control;
         let initial_progress = control.progress();
         for (planted_count, &number) in (0..).zip(numbers) {
-            self.problem.check_canceled_or_expired()?;
+            self.problem.control.check_canceled()?;
             control.set_progress(initial_progress.saturating_sub(planted_count));
             self.plant_number(number);
         }
@@ -137,7 +137,6 @@ mod tests {
             spec: RandomGridSpec::new("12".parse().unwrap(), 1),
             rules: Rules::default(),
             answer: 198,
-            deadline: None,
             control: &control,
         };
         let mut planter = Planter::new(&problem);

@@ -16,7 +16,6 @@ use crate::{
         optimize::{
             annealing::{Annealer, InitialTemperature, LocalSearch, SearchState},
             coverage::{Coverage, CoverageParameters, InteriorWalkIndex},
-            is_expired,
         },
     },
     grid::{Digit, Grid, RandomGridSpec},
@@ -100,10 +99,9 @@ impl<'a> RestartSearch<'a> {
                 cost_scale: search.estimate_cost_scale(&free_cells),
                 moves_per_cell,
                 // A deadline would compress the schedule, and make the grid depend on timing.
-                deadline: None,
-                control: problem.control,
+                control: &problem.control.with_deadline(None),
             };
-            let should_continue = || !is_expired(problem.deadline);
+            let should_continue = || !problem.control.is_expired();
             annealer.run_schedule(&mut search, &mut report_progress, should_continue)?;
             if search.coverage.table.is_goal_reached() {
                 let grid = Grid::new(size, search.coverage.digits().to_vec());
@@ -133,7 +131,7 @@ impl<'a> RestartSearch<'a> {
         let rng = Xoshiro256PlusPlus::seed_from_u64(self.rng.random());
         let mut search = LocalSearch::new(coverage, problem.spec.digits, rng);
         for cell in 0..problem.spec.size.cell_count() {
-            problem.check_canceled_or_expired()?;
+            problem.control.check_canceled()?;
             search.resample_cell(cell, UNIFORM_TEMPERATURE);
         }
         Ok(search)

@@ -1,5 +1,5 @@
 //! Exhaustive search on a small grid: for an answer that annealing does not reach, and for the
-//! optimum that a refusal states.
+//! optimum that a rejection states.
 
 use super::GenerationProblem;
 use crate::{
@@ -7,16 +7,16 @@ use crate::{
     engine::{
         Canceled, Control, Number,
         optimize::{
-            AnswerLimit, GenerateError, SearchOutcome,
-            exhaustive::{SearchLimits, is_search_tractable, search_within_limits},
+            AnswerLimit, GenerateError,
+            exhaustive::{is_search_tractable, search_exhaustively},
             feasibility::{check_answer, check_answer_against_limit},
         },
     },
     grid::{Grid, Rules, Size},
 };
 
-/// About a second. A limit in steps, unlike one in time, keeps the result reproducible.
-const MAX_STEP_COUNT: u64 = 100_000_000;
+/// About a second. A step budget, unlike a deadline, keeps the result reproducible.
+const STEP_BUDGET: u32 = 100_000;
 
 /// Accepts the same arguments as [`check_answer`] does. Before it refuses one on a small grid, it
 /// searches for about a second, so that the limit and the suggestions in the error respect the optimum.
@@ -24,7 +24,7 @@ const MAX_STEP_COUNT: u64 = 100_000_000;
 /// # Errors
 ///
 /// Fails if [`check_answer`] does. The error is `Canceled` if `control` interrupts the search.
-pub fn check_answer_with_search(
+pub(super) fn check_answer_with_search(
     size: Size,
     rules: Rules,
     answer: Number,
@@ -56,14 +56,11 @@ pub(super) fn search_small_grid(
         return Ok(None);
     }
     let control = problem.control.create_single_threaded_child();
-    let limits = SearchLimits {
-        deadline: problem.deadline,
-        max_step_count: MAX_STEP_COUNT,
-    };
-    match search_within_limits(size, rules, answer, limits, &control)? {
-        SearchOutcome::Found(found) if found.answer == answer => Ok(Some(Grid::clone(&found.grid))),
-        SearchOutcome::Found(_) | SearchOutcome::TimedOut => Ok(None),
-        SearchOutcome::Impossible => {
+    match search_exhaustively(size, rules, answer, &control.with_step_budget(STEP_BUDGET)) {
+        Ok(Some(found)) if found.answer == answer => Ok(Some(Grid::clone(&found.grid))),
+        // The caller detects a cancellation by itself.
+        Ok(Some(_)) | Err(Canceled) => Ok(None),
+        Ok(None) => {
             let limit = find_answer_limit(size, rules, answer - 1, problem.control)?;
             Err(GenerateError::AboveLimit { answer, limit })
         }
@@ -78,17 +75,17 @@ fn find_answer_limit(
     initial_goal: Number,
     control: &Control,
 ) -> Result<AnswerLimit, Canceled> {
-    let control = control.create_child();
-    let limits = SearchLimits {
-        deadline: None,
-        max_step_count: MAX_STEP_COUNT / 4,
+    let create_control = || {
+        control
+            .create_child()
+            .with_deadline(None)
+            .with_step_budget(STEP_BUDGET / 2)
     };
     let mut max_answer = initial_goal;
-    while search_within_limits(size, rules, max_answer, limits, &control)?
-        == SearchOutcome::Impossible
-    {
+    while search_exhaustively(size, rules, max_answer, &create_control()) == Ok(None) {
         max_answer -= 1;
     }
+    control.check_canceled_untimed()?;
     Ok(AnswerLimit {
         size,
         rules,

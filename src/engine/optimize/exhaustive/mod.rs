@@ -18,11 +18,10 @@ use std::{
         OnceLock,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
-    time::Instant,
 };
 
 use self::{graph::CellGraph, plan::Plan, search::ClassSearch};
-use super::{MAX_CELLS, ScoredGrid, is_expired, requirements::Requirements};
+use super::{MAX_CELLS, ScoredGrid, requirements::Requirements};
 use crate::{
     engine::{Canceled, Control, Number, parallel::run_on_threads},
     grid::{Grid, Rules, Size},
@@ -33,28 +32,17 @@ const MAX_TRACTABLE_CELL_COUNT: usize = 40;
 /// Slightly above the largest proved record, 369.
 const MAX_TRACTABLE_GOAL: Number = 400;
 
-/// The result of [`search_exhaustively`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum SearchOutcome {
-    /// The answer of this grid is at least the goal.
-    Found(ScoredGrid),
-    /// The answer of every grid is below the goal.
-    Impossible,
-    /// The deadline passed before either was shown.
-    TimedOut,
-}
-
-/// Searches all grids of `size` for one whose answer under `rules` is at least `goal`. The progress
-/// of `control` is the count of subtrees that have been started.
+/// Searches all grids of `size` for one whose answer under `rules` is at least `goal`, and returns `None` if
+/// there is none. The progress of `control` is the count of subtrees that have been started.
 ///
 /// The time grows exponentially with the cell count: a proof takes milliseconds for 4×4.
 ///
 /// ```
-/// use digitwalk::{engine::{Control, optimize::{SearchOutcome, search_exhaustively}}, grid::{Rules, Size}};
+/// use digitwalk::{engine::{Control, optimize::search_exhaustively}, grid::{Rules, Size}};
 ///
-/// let search = |goal| search_exhaustively("4".parse().unwrap(), Rules::default(), goal, None, &Control::default());
-/// assert!(matches!(search(33)?, SearchOutcome::Found(best) if best.answer == 33));
-/// assert_eq!(search(34)?, SearchOutcome::Impossible);
+/// let search = |goal| search_exhaustively("4".parse().unwrap(), Rules::default(), goal, &Control::default());
+/// assert_eq!(search(33)?.unwrap().answer, 33);
+/// assert_eq!(search(34)?, None);
 /// # Ok::<(), digitwalk::engine::Canceled>(())
 /// ```
 ///
@@ -67,44 +55,15 @@ pub fn search_exhaustively(
     size: Size,
     rules: Rules,
     goal: Number,
-    deadline: Option<Instant>,
     control: &Control,
-) -> Result<SearchOutcome, Canceled> {
+) -> Result<Option<ScoredGrid>, Canceled> {
     if let Err(error) = super::admit(size, rules) {
         panic!("cannot search the grids: {error}; check the size with optimize::admit first");
     }
-    let limits = SearchLimits {
-        deadline,
-        max_step_count: u64::MAX,
-    };
-    search_within_limits(size, rules, goal, limits, control)
-}
-
-/// Returns `false` if `size` or `goal` exceeds that of every search that is known to finish.
-pub(super) const fn is_search_tractable(size: Size, goal: Number) -> bool {
-    size.cell_count() <= MAX_TRACTABLE_CELL_COUNT && goal <= MAX_TRACTABLE_GOAL
-}
-
-/// A search times out at either of these.
-#[derive(Clone, Copy)]
-pub(super) struct SearchLimits {
-    pub deadline: Option<Instant>,
-    /// The count of cells that each thread may try as a member of a class.
-    pub max_step_count: u64,
-}
-
-pub(super) fn search_within_limits(
-    size: Size,
-    rules: Rules,
-    goal: Number,
-    limits: SearchLimits,
-    control: &Control,
-) -> Result<SearchOutcome, Canceled> {
     let problem = SearchProblem {
         size,
         rules,
         goal,
-        limits,
         control,
         plan: Plan::new(&Requirements::new(size, rules, goal)),
         claimed_count: AtomicU64::new(0),
@@ -115,11 +74,12 @@ pub(super) fn search_within_limits(
     } else {
         problem.run_threads::<{ MAX_CELLS / 64 }>();
     }
-    control.check_canceled()?;
-    Ok(problem
-        .outcome
-        .into_inner()
-        .unwrap_or(SearchOutcome::Impossible))
+    problem.outcome.into_inner().transpose()
+}
+
+/// Returns `false` if `size` or `goal` exceeds that of every search that is known to finish.
+pub(super) const fn is_search_tractable(size: Size, goal: Number) -> bool {
+    size.cell_count() <= MAX_TRACTABLE_CELL_COUNT && goal <= MAX_TRACTABLE_GOAL
 }
 
 /// The state that the threads of one search share.
@@ -127,13 +87,12 @@ struct SearchProblem<'a> {
     size: Size,
     rules: Rules,
     goal: Number,
-    limits: SearchLimits,
     control: &'a Control,
     plan: Plan,
     /// How many subtrees the threads have claimed.
     claimed_count: AtomicU64,
     /// Set by the first thread that ends the search early.
-    outcome: OnceLock<SearchOutcome>,
+    outcome: OnceLock<Result<ScoredGrid, Canceled>>,
 }
 
 impl SearchProblem<'_> {
@@ -144,12 +103,12 @@ impl SearchProblem<'_> {
         });
     }
 
-    fn should_stop(&self, step_count: u64) -> bool {
+    fn should_stop(&self) -> bool {
         self.control.set_progress(self.claimed_count.load(Relaxed));
-        if is_expired(self.limits.deadline) || step_count > self.limits.max_step_count {
-            let _ = self.outcome.set(SearchOutcome::TimedOut);
+        if self.control.check_canceled().is_err() {
+            let _ = self.outcome.set(Err(Canceled));
         }
-        self.outcome.get().is_some() || self.control.check_canceled().is_err()
+        self.outcome.get().is_some()
     }
 
     /// Ends the search if the exact solver confirms that `grid` reaches the goal.
@@ -158,7 +117,7 @@ impl SearchProblem<'_> {
         if scored_grid.answer < self.goal {
             return ControlFlow::Continue(());
         }
-        let _ = self.outcome.set(SearchOutcome::Found(scored_grid));
+        let _ = self.outcome.set(Ok(scored_grid));
         ControlFlow::Break(())
     }
 }

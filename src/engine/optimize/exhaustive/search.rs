@@ -165,9 +165,7 @@ fn visit_node<const WORDS: usize>(
             enumerator.restart_enumeration(free, size, min_last_cell.unwrap_or(0));
             while !enumerator.is_exhausted() {
                 search.step_count += 1;
-                if search.step_count.is_multiple_of(STOP_CHECK_INTERVAL)
-                    && problem.should_stop(search.step_count)
-                {
+                if search.step_count.is_multiple_of(STOP_CHECK_INTERVAL) && problem.should_stop() {
                     return Break(());
                 }
                 let Some((class, free)) = enumerator.try_next_cell(graph) else {

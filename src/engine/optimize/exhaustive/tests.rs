@@ -22,17 +22,13 @@ fn is_reachable(size: &str, rules: Rules, goal: Number) -> bool {
         size,
         rules,
         goal,
-        limits: SearchLimits {
-            deadline: None,
-            max_step_count: u64::MAX,
-        },
         control: &Control::default(),
         plan: Plan::from_groups(&requirements, &groups),
         claimed_count: AtomicU64::new(0),
         outcome: OnceLock::new(),
     };
     ClassSearch::run_search(&problem, &graph);
-    matches!(problem.outcome.get(), Some(SearchOutcome::Found(_)))
+    matches!(problem.outcome.get(), Some(Ok(_)))
 }
 
 #[track_caller]

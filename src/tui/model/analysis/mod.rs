@@ -19,7 +19,7 @@ pub use self::{
 };
 use super::workspace::{Generation, Workspace};
 use crate::{
-    engine::{Explanation, IncrementalSolver, MAX_NUMBER, Number, WhatIf},
+    engine::{Explanation, MAX_NUMBER, Number, Solver, WhatIf},
     grid::{Cell, Region},
     tui::tasks::{AsyncMemo, Scheduling, TaskSpawner},
 };
@@ -55,12 +55,12 @@ struct MissingNumberWindow {
 
 pub struct Analysis {
     snapshot: Arc<Snapshot>,
-    answer: AsyncMemo<Generation, Arc<IncrementalSolver>>,
+    answer: AsyncMemo<Generation, Arc<Solver>>,
     explanation: AsyncMemo<(Generation, ExplanationKey), Arc<CandidateExplanation>>,
     window: AsyncMemo<(Generation, Range<Number>), MissingNumberWindow>,
     sensitivity: AsyncMemo<Generation, Arc<WhatIf>>,
     /// The last value of `answer`. It is several edits old if their tasks were canceled.
-    last_solver: Option<Arc<IncrementalSolver>>,
+    last_solver: Option<Arc<Solver>>,
     pub tracker: AnswerTracker,
 }
 
@@ -139,10 +139,9 @@ impl Analysis {
         }
         self.request_answer(spawner);
         // The other tasks start after the answer is known, so that they never compete with it.
-        let Some(answer) = self.answer() else {
-            return self.sensitivity.clear_value();
-        };
-        self.tracker.record_answer(workspace, answer);
+        if let Some(answer) = self.answer() {
+            self.tracker.record_answer(workspace, answer);
+        }
         self.request_sensitivity(spawner);
     }
 
@@ -167,10 +166,10 @@ impl Analysis {
         self.answer.request_value(snapshot.generation, || {
             let last_solver = self.last_solver.clone();
             spawner.spawn_task("answer", Scheduling::Foreground, move |task| {
-                let (grid, board) = (Arc::clone(&snapshot.grid), snapshot.board());
+                let board = Arc::clone(snapshot.board());
                 match last_solver {
-                    Some(solver) => solver.solve_edited(grid, board, &task.control),
-                    None => IncrementalSolver::new(grid, board, &task.control),
+                    Some(solver) => solver.solve_edited(board, &task.control),
+                    None => Solver::from_board(board, &task.control),
                 }
                 .map(Arc::new)
             })
@@ -182,9 +181,12 @@ impl Analysis {
 
     fn request_sensitivity(&mut self, spawner: &TaskSpawner) {
         let snapshot = Arc::clone(&self.snapshot);
-        if snapshot.is_too_large_to_analyze() {
+        let (Some(solver), false) = (
+            self.answer.value().cloned(),
+            snapshot.is_too_large_to_analyze(),
+        ) else {
             return self.sensitivity.clear_value();
-        }
+        };
         let scheduling = match snapshot.cost_class() {
             CostClass::Trivial => Scheduling::Foreground,
             CostClass::Moderate => Scheduling::Background,
@@ -192,8 +194,7 @@ impl Analysis {
         };
         self.sensitivity.request_value(snapshot.generation, || {
             spawner.spawn_task("sensitivity", scheduling, move |task| {
-                WhatIf::new(Arc::clone(&snapshot.grid), snapshot.board(), &task.control)
-                    .map(Arc::new)
+                WhatIf::new(&solver, &task.control).map(Arc::new)
             })
         });
     }

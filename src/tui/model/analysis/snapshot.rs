@@ -30,7 +30,7 @@ pub struct Snapshot {
     pub generation: Generation,
     pub grid: Arc<Grid>,
     pub rules: Rules,
-    board: OnceLock<Board>,
+    board: OnceLock<Arc<Board>>,
 }
 
 impl Snapshot {
@@ -44,9 +44,9 @@ impl Snapshot {
     }
 
     /// Returns the board, which the first caller builds.
-    pub fn board(&self) -> &Board {
+    pub fn board(&self) -> &Arc<Board> {
         self.board
-            .get_or_init(|| Board::new(&self.grid, self.rules))
+            .get_or_init(|| Arc::new(Board::from_shared_grid(Arc::clone(&self.grid), self.rules)))
     }
 
     /// Returns a walk that spells `number`, within `preferred_region` if there is one there.

@@ -6,14 +6,15 @@ mod collection;
 mod edits;
 mod optimizer;
 mod statistics;
-mod tabs;
 mod why;
 
 use anyhow::{Result, ensure};
-use ratatui::layout::Rect;
+use ratatui::{
+    layout::{Margin, Rect},
+    style::Style,
+};
 use strum::VariantArray;
 
-use self::tabs::render_tabs;
 pub use self::why::{ChartPlan, Proof, draw_proof, measure_chart_width};
 use super::grid::CellHighlights;
 use crate::{
@@ -21,7 +22,7 @@ use crate::{
     tui::{
         action::{Action, CycleDirection, Effect, Motion, ViewCommand, ViewId},
         model::{Model, get_max_analyzed_cells},
-        widgets::Canvas,
+        widgets::{Canvas, get_sub_area},
     },
 };
 
@@ -169,6 +170,33 @@ impl ViewRegistry {
 
 fn is_available(id: ViewId, model: &Model) -> bool {
     id != ViewId::Grids || model.document().collection_entry.is_some()
+}
+
+/// The columns of padding on each side of a name and of border between two tabs, widest first.
+const TAB_SPACINGS: [(usize, usize); 3] = [(1, 1), (1, 0), (0, 1)];
+
+fn render_tabs(canvas: &mut Canvas<'_, Action>, panel: Rect, ids: &[ViewId], active_id: ViewId) {
+    let border = panel.inner(Margin::new(1, 0));
+    let names_width: usize = ids.iter().map(|id| <&str>::from(id).len()).sum();
+    let fits_border = |&(padding, gap): &(usize, usize)| {
+        names_width + ids.len() * (2 * padding + gap) <= border.width.into()
+    };
+    let (padding, gap) = TAB_SPACINGS.into_iter().find(fits_border).unwrap_or((0, 1));
+    let mut x = 0;
+    for &id in ids {
+        let title = format!("{0:padding$}{1}{0:padding$}", "", <&str>::from(id));
+        let style = if id == active_id {
+            canvas.theme.frontier
+        } else {
+            Style::new()
+        };
+        canvas.draw_text(border, (x, 0), &title, Style::reset().patch(style));
+        canvas.add_hit_region(
+            get_sub_area(border, (x, 0), (title.len(), 1)),
+            Action::ShowView(id),
+        );
+        x += title.len() + gap;
+    }
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Converts terminal input to events.
 //!
-//! On Unix, `framing` splits the bytes into sequences, `key_decoding` maps each to an event, and
-//! `decoder` buffers an incomplete one. crossterm's reader is not used there, because it reports the
+//! On Unix, `framing` splits the bytes into sequences, and `decoder` maps each to an event
+//! and buffers an incomplete one. crossterm's reader is not used there, because it reports the
 //! remainder of a misparsed sequence as typed characters. Windows delivers events directly.
 //! On both, `paste_detector` then distinguishes unbracketed pastes from typing.
 
@@ -11,7 +11,6 @@ cfg_select! {
     unix => {
         mod decoder;
         mod framing;
-        mod key_decoding;
         #[cfg(test)]
         mod tests;
         mod unix;

@@ -1,13 +1,40 @@
-//! The list of unsaved work that is not on screen.
+//! What a read task does: it opens a file, or lists the unsaved work that is not on screen.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use anyhow::Result;
 use indicatif::HumanDuration;
 
+use super::load::LoadResult;
 use crate::{
-    storage::{RecoveryData, RecoveryStore, format_path},
+    grid::file::ReadError,
+    storage::{LoadOptions, RecoveryData, RecoveryStore, format_path},
     tui::{action::RecoverySource, model::Workspace},
 };
+
+/// The result of a task that reads from disk.
+pub(super) enum ReadOutcome {
+    Loaded(Box<LoadResult>),
+    /// The file can be opened only with a size, for this reason.
+    SizeRequired(PathBuf, String),
+    RecoveryList(Vec<RecoveryItem>),
+}
+
+pub(super) fn open_file(path: PathBuf, options: LoadOptions) -> Result<ReadOutcome> {
+    match LoadResult::from_file(&path, options) {
+        Ok(result) if result.needs_size => {
+            let reason = "that file does not exist yet; give a size to start a new grid in it";
+            Ok(ReadOutcome::SizeRequired(path, reason.into()))
+        }
+        Ok(result) => Ok(ReadOutcome::Loaded(Box::new(result))),
+        Err(error) => match error.downcast_ref() {
+            Some(ReadError::Parse(cause)) if cause.is_resolved_by_size() => {
+                Ok(ReadOutcome::SizeRequired(path, format!("{error:#}")))
+            }
+            _ => Err(error),
+        },
+    }
+}
 
 /// The name, the description and the source of an item.
 pub(super) type RecoveryItem = (String, String, RecoverySource);
