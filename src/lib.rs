@@ -51,6 +51,10 @@ pub mod tutorial;
 #[cfg(feature = "app")]
 mod signals;
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct ReadmeExamples;
+
 pub use engine::Solver;
 use engine::{Board, Control, Number};
 use grid::{Grid, Rules};

@@ -47,7 +47,7 @@ pub fn generate_pool(spec: CaseSpec) -> Vec<ScoredGrid> {
         for (side, records) in (1..).zip(&records_by_side) {
             let mut grid = permute_grid(&records[sample_index % 2], &mut rng);
             for _ in 0..rng.random_range(0..3) {
-                let cell = grid.size().get_cell(rng.random_range(0..side * side));
+                let cell = grid.size().cell_at(rng.random_range(0..side * side));
                 grid[cell] = Digit::new(rng.random_range(0..10));
             }
             // A tiny grid has a large answer only if it has each of the smallest digits.

@@ -135,7 +135,7 @@ impl Board {
     }
 
     /// Returns the cells that contain `digit`.
-    pub const fn get_digit_cells(&self, digit: Digit) -> &CellSet {
+    pub const fn digit_cells(&self, digit: Digit) -> &CellSet {
         &self.digit_bitsets[digit.index()]
     }
 

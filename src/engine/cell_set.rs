@@ -54,7 +54,7 @@ impl CellSet {
 
     /// Iterates over the cells in row-major order.
     pub fn iter(&self) -> impl Iterator<Item = Cell> {
-        self.indices().map(|index| self.layout.get_cell(index))
+        self.indices().map(|index| self.layout.cell_at(index))
     }
 
     /// Returns the first member after `cell` in row-major order, wrapping around at the end.
@@ -64,7 +64,7 @@ impl CellSet {
             .find(|&index| index as usize >= start);
         next_index
             .or_else(|| self.indices().next())
-            .map(|index| self.layout.get_cell(index))
+            .map(|index| self.layout.cell_at(index))
     }
 
     /// Returns the last member before `cell` in row-major order, wrapping around at the start.
@@ -79,7 +79,7 @@ impl CellSet {
         };
         let previous_index = find_last_below(self.layout.get_index(cell))
             .or_else(|| find_last_below(self.layout.interior_range().end));
-        previous_index.map(|index| self.layout.get_cell(index))
+        previous_index.map(|index| self.layout.cell_at(index))
     }
 
     /// Returns the number of members before `cell` in row-major order, or `None` if it is not one.

@@ -86,7 +86,7 @@ impl Board {
         let digit_counts = self.digit_bitsets.each_ref().map(CellSet::len);
         let mut steps: Vec<Step> = Vec::new();
         for digit in decimal_digits(number) {
-            let digit_cells = self.get_digit_cells(digit);
+            let digit_cells = self.digit_cells(digit);
             let digit_value = Number::from(digit.value());
             let step = match steps.last() {
                 None => self.build_step(

@@ -6,7 +6,7 @@ use crate::grid::{Cell, Digit, DigitSet};
 impl Board {
     /// Returns the frontier after appending `digit`. `None` is the frontier of the empty prefix.
     pub(super) fn advance_frontier(&self, frontier: Option<&CellSet>, digit: Digit) -> CellSet {
-        let digit_cells = self.get_digit_cells(digit);
+        let digit_cells = self.digit_cells(digit);
         match frontier {
             Some(frontier) => frontier.dilate_within(&self.move_offsets, digit_cells),
             None => digit_cells.clone(),
@@ -51,7 +51,7 @@ impl Board {
 
     pub(super) fn collect_digits(&self, cells: &CellSet) -> DigitSet {
         Digit::iter()
-            .filter(|&digit| self.get_digit_cells(digit).intersects_with(cells))
+            .filter(|&digit| self.digit_cells(digit).intersects_with(cells))
             .collect()
     }
 

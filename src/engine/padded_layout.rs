@@ -63,7 +63,7 @@ impl PaddedLayout {
         self.max_offset() + cell.row * self.stride() + cell.column
     }
 
-    pub const fn get_cell(self, index: PaddedIndex) -> Cell {
+    pub const fn cell_at(self, index: PaddedIndex) -> Cell {
         let offset = index as usize - self.max_offset();
         Cell::new(offset / self.stride(), offset % self.stride())
     }

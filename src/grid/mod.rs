@@ -194,7 +194,7 @@ impl Index<Cell> for Grid {
             "{cell} is outside the {} grid",
             self.size
         );
-        &self.digits[self.size.get_cell_index(cell)]
+        &self.digits[self.size.cell_index(cell)]
     }
 }
 
@@ -205,6 +205,6 @@ impl IndexMut<Cell> for Grid {
             "{cell} is outside the {} grid",
             self.size
         );
-        &mut self.digits[self.size.get_cell_index(cell)]
+        &mut self.digits[self.size.cell_index(cell)]
     }
 }

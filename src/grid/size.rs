@@ -21,7 +21,7 @@ impl Cell {
     }
 
     /// Returns the row index or the column index, according to `axis`.
-    pub const fn get_coordinate(self, axis: Axis) -> usize {
+    pub const fn coordinate_on(self, axis: Axis) -> usize {
         match axis {
             Axis::Row => self.row,
             Axis::Column => self.column,
@@ -140,12 +140,12 @@ impl Size {
     }
 
     /// Returns the row-major index of `cell`.
-    pub const fn get_cell_index(self, cell: Cell) -> usize {
+    pub const fn cell_index(self, cell: Cell) -> usize {
         cell.row * self.columns + cell.column
     }
 
     /// Returns the cell at the row-major `index`.
-    pub const fn get_cell(self, index: usize) -> Cell {
+    pub const fn cell_at(self, index: usize) -> Cell {
         Cell::new(index / self.columns, index % self.columns)
     }
 

@@ -116,7 +116,7 @@ proptest! {
     fn a_solver_follows_its_edits(grid in any_grid(10), rules in any_rules(), edits in prop::collection::vec((any::<prop::sample::Index>(), 0..=10_u8), 0..4)) {
         let (mut solver, mut expected_grid) = (Solver::new(grid.clone(), rules).unwrap(), grid);
         for (index, value) in edits {
-            let cell = expected_grid.size().get_cell(index.index(expected_grid.size().cell_count()));
+            let cell = expected_grid.size().cell_at(index.index(expected_grid.size().cell_count()));
             solver.set_cell(cell, Digit::new(value));
             expected_grid[cell] = Digit::new(value);
         }
@@ -160,7 +160,7 @@ proptest! {
 
     #[test]
     fn the_optimizer_improves_the_answer_and_edits_only_its_region(grid in any_grid(5), rules in any_rules(), seed: u64, corners: [usize; 2]) {
-        let [a, b] = corners.map(|index| grid.size().get_cell(index % grid.size().cell_count()));
+        let [a, b] = corners.map(|index| grid.size().cell_at(index % grid.size().cell_count()));
         let region = if seed % 2 == 0 { Region::between(a, b) } else { Region::from_size(grid.size()) };
         let initial_answer = reference_solver::answer(&grid, rules);
         let can_improve = region

@@ -42,7 +42,7 @@ fn solve_fully(grid: &Grid, rules: Rules) -> Solver {
 /// Changes some cells of `grid`. A digit of 10 empties its cell.
 fn edit_randomly(grid: &mut Grid, rules: Rules, answer: u64, rng: &mut Xoshiro256PlusPlus) {
     let (size, board) = (grid.size(), Board::new(grid, rules));
-    let random_cell = size.get_cell(rng.random_range(0..size.cell_count()));
+    let random_cell = size.cell_at(rng.random_range(0..size.cell_count()));
     match rng.random_range(0..6) {
         // A paste.
         0 => {

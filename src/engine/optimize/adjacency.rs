@@ -16,7 +16,7 @@ pub(super) fn build_adjacency(grid: &Grid, moves: Moves) -> Adjacency {
         rules
             .neighbor_cells(size, cell)
             .filter(|&neighbor| grid[cell].is_some() && grid[neighbor].is_some())
-            .map(|neighbor| size.get_cell_index(neighbor) as u16)
+            .map(|neighbor| size.cell_index(neighbor) as u16)
             .collect()
     };
     size.cells().map(list_neighbors).collect()

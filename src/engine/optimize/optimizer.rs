@@ -89,7 +89,7 @@ impl Optimizer {
         let free_cells: Vec<_> = size
             .cells()
             .filter(|&cell| region.contains(cell) && initial_grid[cell].is_some())
-            .map(|cell| size.get_cell_index(cell))
+            .map(|cell| size.cell_index(cell))
             .collect();
         if free_cells.is_empty() {
             return Err(OptimizerError::NoDigits);

@@ -182,7 +182,7 @@ impl BlockSearcher {
                 continue;
             }
             self.prefix_path.truncate(depth);
-            let digit_cells = board.get_digit_cells(digit);
+            let digit_cells = board.digit_cells(digit);
             let frontier = match self.prefix_path.last() {
                 Some((_, neighbors)) => neighbors.compute_intersection(digit_cells),
                 None => digit_cells.clone(),

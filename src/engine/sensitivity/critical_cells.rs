@@ -52,7 +52,7 @@ pub(super) fn find_critical_cells(board: &Board, number: Number) -> Vec<Cell> {
     let critical_positions = intersect_positions(&nodes);
     let mut cells = Vec::with_capacity(reference_walk.len());
     for (position, &index) in reference_walk.iter().enumerate() {
-        let cell = board.layout.get_cell(index);
+        let cell = board.layout.cell_at(index);
         if critical_positions >> position & 1 == 1 && !cells.contains(&cell) {
             cells.push(cell);
         }

@@ -112,7 +112,7 @@ fn find_lost_in_group(
 ) -> Result<Vec<Number>, Interruption> {
     let mut trie = lister.build_trie(group)?;
     let suffix_length = group.suffix_length();
-    let start_cells = new_board.get_digit_cells(group.first_digit);
+    let start_cells = new_board.digit_cells(group.first_digit);
     searcher.remove_spelled(&mut trie, start_cells, suffix_length)?;
     let mut values = Vec::new();
     let first_digit = group.first_digit.value().into();

@@ -239,5 +239,5 @@ fn differing_cells(old_grid: &Grid, new_grid: &Grid) -> impl Iterator<Item = Cel
         .filter(move |chunk| !are_equal(&old[chunk.clone()], &new[chunk.clone()]))
         .flatten()
         .filter(move |&index| old[index] != new[index])
-        .map(move |index| size.get_cell(index))
+        .map(move |index| size.cell_at(index))
 }

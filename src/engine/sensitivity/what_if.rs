@@ -213,13 +213,13 @@ type Partition = Vec<Board>;
 fn bisect_grid(board: &Board, axis: Axis) -> Partition {
     let grid = board.grid();
     let rarest_digit_cells = Digit::iter()
-        .map(|digit| board.get_digit_cells(digit))
+        .map(|digit| board.digit_cells(digit))
         .filter(|cells| !cells.is_empty())
         .min_by_key(|cells| cells.len());
     let mut coordinates: Vec<_> = rarest_digit_cells
         .into_iter()
         .flat_map(CellSet::iter)
-        .map(|cell| cell.get_coordinate(axis))
+        .map(|cell| cell.coordinate_on(axis))
         .collect();
     coordinates.sort_unstable();
     let median = coordinates.get(coordinates.len() / 2).copied().unwrap_or(0);

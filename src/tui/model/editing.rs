@@ -128,14 +128,14 @@ impl Model {
 
     fn type_cells(&mut self, cells: &[Option<Digit>]) -> Result<()> {
         let (size, cursor) = (self.workspace.size(), self.cursor());
-        let (start_index, count) = (size.get_cell_index(cursor), cells.len());
+        let (start_index, count) = (size.cell_index(cursor), cells.len());
         let capacity = size.cell_count() - start_index;
         ensure!(
             count <= capacity,
             "{count} digits do not fit into the {capacity} cells from the cursor on"
         );
         let last_offset = count.checked_sub(1).context("there is nothing to type")?;
-        let last_cell = size.get_cell(start_index + last_offset);
+        let last_cell = size.cell_at(start_index + last_offset);
 
         // Cells that continue past the end of a row need a patch of whole rows.
         let region = if last_cell.row == cursor.row {
@@ -183,7 +183,7 @@ impl Model {
 
     fn insert_line(&mut self, axis: Axis, side: InsertSide) -> Result<()> {
         let cursor = self.cursor();
-        let index = cursor.get_coordinate(axis) + usize::from(side == InsertSide::After);
+        let index = cursor.coordinate_on(axis) + usize::from(side == InsertSide::After);
         self.workspace.insert_line(axis, index)?;
         let cell_in_line = match axis {
             Axis::Row => Cell::new(index, cursor.column),

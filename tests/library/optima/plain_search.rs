@@ -17,8 +17,7 @@ pub fn is_reachable(size: Size, rules: Rules, goal: u64) -> bool {
         (missing_pairs[a][b], missing_pairs[b][a]) = (is_required, is_required);
     }
     let list_earlier_neighbors = |cell| {
-        let is_adjacent =
-            |&other: &usize| is_move(rules, size.get_cell(cell), size.get_cell(other));
+        let is_adjacent = |&other: &usize| is_move(rules, size.cell_at(cell), size.cell_at(other));
         (0..cell).filter(is_adjacent).collect()
     };
     let search = PlainSearch {

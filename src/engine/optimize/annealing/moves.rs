@@ -66,7 +66,7 @@ impl SearchMove {
                 region,
                 size,
             } => {
-                let region_cells = region.cells().map(|cell| size.get_cell_index(cell));
+                let region_cells = region.cells().map(|cell| size.cell_index(cell));
                 changes.extend(
                     region_cells.filter_map(exchange_digits(cells.map(|cell| digits[cell]))),
                 );

@@ -50,7 +50,7 @@ impl GridEditor {
                 continue;
             }
             let is_swapped = (0..swap_attempt_count).any(|_| {
-                let other = size.get_cell(rng.random_range(0..size.cell_count()));
+                let other = size.cell_at(rng.random_range(0..size.cell_count()));
                 self.try_swap(cell, other)
             });
             if is_swapped {

@@ -83,7 +83,7 @@ impl<'a> Planter<'a> {
         let digits: Vec<_> = decimal_digits(number).collect();
         let after_prefix = compute_reachable_cells(board, digits.iter());
         let last_index = digits.len() - 1;
-        if after_prefix[last_index].intersects_with(board.get_digit_cells(digits[last_index])) {
+        if after_prefix[last_index].intersects_with(board.digit_cells(digits[last_index])) {
             return;
         }
         let mut before_suffix = compute_reachable_cells(board, digits.iter().rev());
@@ -92,7 +92,7 @@ impl<'a> Planter<'a> {
         let mut edits = Vec::new();
         for (index, cells) in after_prefix.into_iter().enumerate() {
             for cell in cells.into_intersection(&before_suffix[index]).iter() {
-                let visit_count = self.visit_counts[size.get_cell_index(cell)];
+                let visit_count = self.visit_counts[size.cell_index(cell)];
                 edits.push(((visit_count, self.rng.next_u32()), cell, digits[index]));
             }
         }
@@ -101,7 +101,7 @@ impl<'a> Planter<'a> {
             .into_iter()
             .find_map(|(_, cell, digit)| self.editor.try_complete_walk(cell, digit, &digits));
         for cell in planted_walk.into_iter().flatten() {
-            self.visit_counts[size.get_cell_index(cell)] += 1;
+            self.visit_counts[size.cell_index(cell)] += 1;
         }
     }
 }
@@ -116,7 +116,7 @@ fn compute_reachable_cells<'a>(
     for (index, &digit) in digits.take(move_count).enumerate() {
         let frontier = reachable[index]
             .clone()
-            .into_intersection(board.get_digit_cells(digit));
+            .into_intersection(board.digit_cells(digit));
         reachable.push(board.compute_neighbors(&frontier));
     }
     reachable

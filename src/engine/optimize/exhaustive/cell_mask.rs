@@ -45,7 +45,7 @@ impl<const WORDS: usize> CellMask<WORDS> {
     }
 
     #[inline(always)]
-    pub fn cells(mut self) -> impl Iterator<Item = usize> {
+    pub fn iter(mut self) -> impl Iterator<Item = usize> {
         iter::from_fn(move || self.pop_first())
     }
 }

@@ -17,7 +17,7 @@ impl<const WORDS: usize> CellGraph<WORDS> {
             let neighbors = rules.neighbor_cells(size, cell);
             neighbors
                 .filter(|&neighbor| neighbor != cell)
-                .map(|neighbor| size.get_cell_index(neighbor))
+                .map(|neighbor| size.cell_index(neighbor))
                 .collect()
         };
         // The bits of `symmetry` select a vertical flip, a horizontal flip and a transposition.
@@ -36,7 +36,7 @@ impl<const WORDS: usize> CellGraph<WORDS> {
             if symmetry & 4 != 0 {
                 (row, column) = (column, row);
             }
-            size.get_cell_index(Cell::new(row, column))
+            size.cell_index(Cell::new(row, column))
         };
         let list_images = |symmetry| {
             let images = size.cells().map(|cell| map_cell(symmetry, cell));
@@ -50,13 +50,13 @@ impl<const WORDS: usize> CellGraph<WORDS> {
 
     #[inline(always)]
     pub fn compute_neighbors(&self, cells: CellMask<WORDS>) -> CellMask<WORDS> {
-        let masks = cells.cells().map(|cell| self.neighbors[cell]);
+        let masks = cells.iter().map(|cell| self.neighbors[cell]);
         masks.fold(CellMask::EMPTY, |union, mask| union | mask)
     }
 
     /// Returns the smallest image of `cells` under the symmetries.
     pub fn find_min_image(&self, cells: CellMask<WORDS>) -> CellMask<WORDS> {
-        let map_cells = |images: &Vec<usize>| cells.cells().map(|cell| images[cell]).collect();
+        let map_cells = |images: &Vec<usize>| cells.iter().map(|cell| images[cell]).collect();
         self.symmetries.iter().map(map_cells).fold(cells, Ord::min)
     }
 }

@@ -122,7 +122,7 @@ impl<'a, const WORDS: usize> ClassSearch<'a, WORDS> {
     fn build_grid(&self) -> Grid {
         let mut digits = vec![Digit::ZERO; self.problem.size.cell_count()];
         for (digit, class) in Digit::iter().zip(self.classes) {
-            for cell in class.cells() {
+            for cell in class.iter() {
                 digits[cell] = digit;
             }
         }
@@ -160,7 +160,7 @@ fn visit_node<const WORDS: usize>(
             .saturating_sub(level.reserved_cell_count);
         let max_size = available_count / level.remaining_group_digit_count;
         for size in level.min_class_size.max(previous_class.count_cells())..=max_size {
-            let previous_last_cell = previous_class.cells().last();
+            let previous_last_cell = previous_class.iter().last();
             let min_last_cell = previous_last_cell.filter(|_| size == previous_class.count_cells());
             enumerator.restart_enumeration(free, size, min_last_cell.unwrap_or(0));
             while !enumerator.is_exhausted() {

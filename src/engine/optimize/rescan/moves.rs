@@ -25,7 +25,7 @@ pub(super) fn list_moves(
         for cells in swap_pairs(cell, adjacency, free_cells) {
             moves.push(SearchMove::Swap(cells));
             if are_all_free {
-                let regions = list_exchange_regions(cells.map(|cell| size.get_cell(cell)), size);
+                let regions = list_exchange_regions(cells.map(|cell| size.cell_at(cell)), size);
                 moves.extend(regions.map(|region| SearchMove::Exchange {
                     cells,
                     region,

@@ -76,7 +76,7 @@ impl SuffixTable {
 
     /// `index` is row-major. The entries are stale until [`Self::update_entries`] is called.
     pub fn set_digit(&mut self, index: usize, digit: Option<Digit>) {
-        let cell = self.size.get_cell(index);
+        let cell = self.size.cell_at(index);
         if let Some(old_slot) = *self.slots.get_mut(cell) {
             self.root.toggle_slot(*self.digits.get_mut(cell), old_slot);
         }

@@ -50,7 +50,7 @@ fn the_missing_numbers_and_the_cost_follow_every_move() {
                 search.try_move(SearchMove::Swap(cells), 1.0);
                 let region = Region::between(
                     Cell::new(1, 0),
-                    grid.size().get_cell(cells[0].max(grid.size().columns())),
+                    grid.size().cell_at(cells[0].max(grid.size().columns())),
                 );
                 search.try_move(
                     SearchMove::Exchange {

@@ -120,10 +120,10 @@ fn find_adjacent_digit(digit: Digit, position: Cell, grid: &Grid, rules: Rules) 
 /// Returns the first cell with `digit` in reading order from `start`, wrapping at the end.
 fn find_digit_from(digit: Digit, start: Cell, grid: &Grid) -> Result<Cell> {
     let (size, digits) = (grid.size(), grid.digits());
-    let start_index = size.get_cell_index(start);
+    let start_index = size.cell_index(start);
     let mut indices = (start_index..digits.len()).chain(0..start_index);
     let index = indices.find(|&index| digits[index] == Some(digit));
-    Ok(size.get_cell(index.with_context(|| format!("The grid has no {digit}."))?))
+    Ok(size.cell_at(index.with_context(|| format!("The grid has no {digit}."))?))
 }
 
 fn validate_step(walk: &[Cell], target: Cell, grid: &Grid, rules: Rules) -> Result<()> {

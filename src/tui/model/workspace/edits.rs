@@ -55,7 +55,7 @@ impl Workspace {
     pub fn remove_line(&mut self, axis: Axis) -> Result<(), SizeError> {
         self.grid().get_resized_size(axis, -1)?;
         self.commit_user_edit(
-            Change::RemoveLine(axis, self.cursor().get_coordinate(axis)),
+            Change::RemoveLine(axis, self.cursor().coordinate_on(axis)),
             self.cursor(),
         );
         Ok(())

@@ -43,7 +43,7 @@ impl Selection {
 
     /// `scroll_distance` is the number of cells by which `motion` has scrolled the viewport.
     pub fn apply_motion(&mut self, motion: Motion, size: Size, scroll_distance: usize) {
-        let (index, cell_count) = (size.get_cell_index(self.cursor), size.cell_count());
+        let (index, cell_count) = (size.cell_index(self.cursor), size.cell_count());
         self.anchor = self.get_anchor_after(motion);
         let offset_cursor =
             |direction: Direction, distance| direction.offset_cell(self.cursor, distance);
@@ -57,8 +57,8 @@ impl Selection {
             Motion::Edge(direction) => offset_cursor(direction, usize::MAX),
             Motion::DragTo(cell) | Motion::To(cell) | Motion::ZoomInOn(cell) => cell,
             Motion::SelectAll => size.last_cell(),
-            Motion::NextCell => size.get_cell((index + 1) % cell_count),
-            Motion::PreviousCell => size.get_cell((index + cell_count - 1) % cell_count),
+            Motion::NextCell => size.cell_at((index + 1) % cell_count),
+            Motion::PreviousCell => size.cell_at((index + cell_count - 1) % cell_count),
             Motion::ToggleSelection | Motion::CycleZoom => self.cursor,
         });
     }
