@@ -112,7 +112,7 @@ impl Board {
         &self.grid
     }
 
-    /// Replaces the digit in `cell`, which must not be empty, and returns it.
+    /// Replaces the digit in `cell`, which must not be empty, and returns the old digit.
     pub(super) fn replace_digit(&mut self, cell: Cell, digit: Digit) -> Digit {
         let old_digit = Arc::make_mut(&mut self.grid)[cell]
             .replace(digit)

@@ -153,7 +153,7 @@ impl CellSet {
         self
     }
 
-    /// Returns the members of `mask` that are a member of `self` plus one of `offsets`.
+    /// Returns the members of `mask` whose index is that of a member of `self` plus one of `offsets`.
     pub(super) fn dilate_within(&self, offsets: &[i32], mask: &Self) -> Self {
         let mut words = vec![0; self.words.len()];
         dilate_words(&mut words, &self.words, offsets, &mask.words);

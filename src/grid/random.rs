@@ -4,7 +4,7 @@ use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::{Digit, DigitSet, Grid, Size};
 
-/// Cells drawn from one 64-bit word. Eight use under 27 of its bits, so the bias is below 2⁻³⁷.
+/// Cells drawn from one 64-bit word. Eight cells use under 27 bits, so the bias is below 2⁻³⁷.
 const CELLS_PER_WORD: usize = 8;
 
 /// Generated seeds are below this, so that they are short enough to type.

@@ -28,7 +28,7 @@ impl Contents {
             // A device or a pipe is written to, never replaced.
             return fs::write(path, bytes);
         }
-        // Opening it for writing refuses a write-protected file, which a rename would replace.
+        // Opening `path` for writing fails on a write-protected file, which a rename would replace.
         match File::options().read(true).write(true).open(path) {
             Ok(original) => replace_contents(bytes, path, &original),
             Err(error) if error.kind() == ErrorKind::NotFound => write_and_rename(
@@ -89,7 +89,7 @@ cfg_select! {
             }
         }
 
-        /// On Linux these include the access control list. Some file systems have none.
+        /// On Linux the extended attributes include the access control list. Some file systems have no attributes.
         fn read_extended_attributes(file: &File) -> BTreeMap<OsString, Option<Vec<u8>>> {
             let mut attributes = BTreeMap::new();
             for name in file.list_xattr().into_iter().flatten() {

@@ -52,7 +52,7 @@ fn find_backup(path: &Path, original: &File, base_path: &Path) -> Option<PathBuf
 }
 
 fn is_separate_copy(path: &Path, mut original: &File, backup_path: &Path) -> io::Result<bool> {
-    // A link to the file has the same bytes, but would change with it.
+    // A link to `path` has the same bytes, but overwriting `path` would change the link's contents too.
     if !backup_path.is_file() || same_file::is_same_file(path, backup_path)? {
         return Ok(false);
     }
@@ -78,7 +78,7 @@ fn copy_to_unused_path(mut original: &File, base_path: &Path) -> io::Result<Path
             .expect("the sequence is unbounded");
         original.rewind()?;
         let temp_file = TempFile::create_for(&backup_path)?;
-        // A file system without modes may refuse this, and then the original has none either.
+        // This may fail on a file system without modes, where `original` has no permissions to copy.
         let _ = temp_file
             .as_file()
             .set_permissions(original.metadata()?.permissions());

@@ -13,7 +13,7 @@ use std::{
 
 use same_file::Handle;
 
-/// A write holds its lock for milliseconds, so a process that exceeds this is probably suspended.
+/// A write holds its lock for milliseconds, so a process that holds one this long is probably suspended.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(10);
 const RETRY_INTERVAL: Duration = Duration::from_millis(5);
 
@@ -69,7 +69,7 @@ impl FileLock {
     }
 }
 
-/// Whether a process holds a [`FileLock`] on `path`. A lock file that none holds is deleted.
+/// Whether a process holds a [`FileLock`] on `path`. Deletes the file at `path` if no process does.
 pub(super) fn probe_lock_file(path: &Path) -> bool {
     // The lock is shared, so that two probes do not mistake each other for the owner.
     // NFS grants a shared lock on a file that is open for reading.

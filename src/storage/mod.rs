@@ -6,7 +6,7 @@
 //! | Reading | `input`, `load` | Commands and the explorer interpret an input in the same way. |
 //! | Locking | `lock` | One process at a time reads and replaces a file. |
 //! | Writing | `temp_file`, `backup`, `atomic_write` | A failed or killed write leaves the old bytes on disk. |
-//! | Overwrite policy | `existing_file`, `conflict`, `overwrite` | Text that digitwalk did not write is backed up before it is dropped. |
+//! | Overwrite policy | `existing_file`, `overwrite` | Text not written by digitwalk is backed up before removal. |
 //! | Recovery | `recovery_data`, `recovery_store` | Unsaved grids outlive the process. |
 //! | History | `state_file`, `recent_files`, `tutorial_progress` | An unreadable file counts as empty. |
 

@@ -248,7 +248,7 @@ fn patch_first_layout(
 /// Counts the grids in `contents`, parsed with `size_hint`, with no size and with `grid_size`.
 ///
 /// The document's own file is read as it was opened, so the first successful parse decides. For any
-/// other file the largest count does: a log with one grid on each line also parses as a single grid.
+/// other file the largest count is used: a log with one grid on each line also parses as a single grid.
 fn count_grids(
     contents: &Contents,
     size_hint: Option<Size>,

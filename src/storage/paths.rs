@@ -23,7 +23,7 @@ pub fn get_state_directory() -> PathBuf {
     let directory = base_directory
         .unwrap_or_else(env::temp_dir)
         .join("digitwalk");
-    // The first write into the directory reports a failure, to a user who is affected by it.
+    // The error is ignored here: the first write into `directory` fails too, and reports it.
     let _ = create_private_directory(&directory);
     directory
 }
@@ -40,7 +40,7 @@ pub(super) fn create_private_directory(directory: &Path) -> io::Result<()> {
             builder.mode(0o700).create(directory)?;
             let mode = fs::metadata(directory)?.permissions().mode();
             if mode & 0o077 != 0 {
-                // A file system without modes refuses this, and can still hold recovery files.
+                // `set_permissions` fails on a file system without modes, which can still hold recovery files.
                 let _ = fs::set_permissions(directory, fs::Permissions::from_mode(mode & !0o077));
             }
             Ok(())

@@ -66,7 +66,7 @@ struct FormatVersion {
 }
 
 impl RecoveryData {
-    /// Reads a file of either format, and fails for a later one.
+    /// Reads a file of format 1 or 2, and fails for a later format.
     pub fn read(path: &Path) -> Result<Self> {
         // `Contents::open` has a size limit, which grids from a more compact input may exceed here.
         let bytes = fs::read(path)?;

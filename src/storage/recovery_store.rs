@@ -181,7 +181,7 @@ fn generate_id() -> String {
     format!("{:016x}", rand::random::<u64>())
 }
 
-/// A name that is not Unicode is none of the store's, and gives the empty string.
+/// Returns the empty string for a name that is not Unicode, which the store never creates.
 fn get_file_name(path: &Path) -> &str {
     let file_name = path.file_name().and_then(|name| name.to_str());
     file_name.unwrap_or_default()

@@ -16,8 +16,8 @@ use super::{
 const PREFIX: &str = ".digitwalk-";
 const SUFFIX_LENGTH: usize = 16;
 
-/// Has the default permissions, and is deleted on drop unless it was renamed. It is locked, which
-/// tells it from a file that a killed process left.
+/// Has the default permissions, and is deleted on drop unless it was renamed. Its `lock`
+/// distinguishes it from a stale file that a killed process left.
 pub(super) struct TempFile {
     path: PathBuf,
     lock: FileLock,
@@ -62,14 +62,14 @@ impl TempFile {
 
 impl Drop for TempFile {
     fn drop(&mut self) {
-        // After a rename, there is no such file.
+        // After a rename, `self.path` no longer exists.
         let _ = fs::remove_file(&self.path);
     }
 }
 
 /// Deletes the temporary files in `directory` that no process has locked.
 fn delete_stale_files(directory: &Path) {
-    // Version 0.2 used six characters. A word of six letters, as in `.digitwalk-backup`, is a user's.
+    // Version 0.2 used six-character suffixes. A lowercase suffix, as in `.digitwalk-backup`, marks a user's file.
     let is_random = |suffix: &str| {
         matches!(suffix.len(), 6 | SUFFIX_LENGTH)
             && suffix.bytes().all(|byte| byte.is_ascii_alphanumeric())

@@ -20,13 +20,13 @@ const PRIMARY_WORKER_MAX_BYTES: usize = 810_000_000;
 const EXTRA_WORKER_MAX_BYTES: usize = 200_000_000;
 /// The limit for the rescan states of all workers.
 const RESCAN_MAX_BYTES: usize = 600_000_000;
-/// Each worker has a state for each walk, which is this many times smaller than its index entries.
+/// The size of a walk's entries in the shared index, divided by the size of one worker's state for that walk.
 const INDEX_TO_WALK_STATE_RATIO: usize = 8;
 
 /// Below this goal, interior walks have at most two cells, and incremental evaluation does better.
 const MIN_RESCAN_GOAL: Number = 15_001;
 
-/// Returns the largest goal to use while the incumbent has `answer`: the next at which evaluation gets slower.
+/// Returns the first goal above the incumbent's `answer` at which evaluation gets slower. It limits the current goal.
 pub(super) fn get_next_cost_boundary(optimizer: &Optimizer, answer: Number) -> Number {
     let boundary = coverage::get_next_cost_boundary(answer);
     if uses_rescan(optimizer, boundary) {

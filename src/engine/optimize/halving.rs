@@ -18,7 +18,7 @@ const MIN_BUDGET: usize = 12;
 const BUDGET_MULTIPLIER: usize = 3;
 /// One trial in this many is promoted.
 const REDUCTION_FACTOR: usize = 4;
-/// A level is unlocked once the total budget spent exceeds this multiple of its own budget.
+/// A level is unlocked once the total budget spent exceeds this multiple of the level's budget.
 const LEVEL_UNLOCK_FACTOR: usize = 4;
 /// The best trial's target missing count is this times `sqrt(cost_scale * free_cell_count)`, which is the
 /// scale of the fluctuations in the missing count.
@@ -31,7 +31,7 @@ const SLACK_TOLERANCE: f64 = 1.6;
 const MISSING_GROWTH_EXPONENT: f64 = 7.5;
 /// The goal exceeds the incumbent's answer by at least this fraction.
 const MIN_GOAL_MARGIN: f64 = 0.03;
-/// A target below this multiple of the estimated goal becomes the goal.
+/// If `target` is below this multiple of the estimated goal, `target` becomes the goal.
 const TARGET_SNAP_RATIO: f64 = 1.5;
 /// The goal is not lowered until the total budget spent exceeds this.
 const MIN_BUDGET_BEFORE_LOWERING: usize = 2 * BudgetLevel(3).budget();

@@ -51,7 +51,7 @@ pub enum OptimizerError {
 #[derive(Debug)]
 pub struct Optimizer {
     pub(super) rules: Rules,
-    /// Every grid of the search shares this one's empty cells and fixed digits.
+    /// Every grid of the search has the empty cells and the fixed digits of `initial_grid`.
     pub(super) initial_grid: Arc<Grid>,
     /// The row-major indices of the cells that may change, in ascending order.
     pub(super) free_cells: Vec<usize>,

@@ -7,8 +7,8 @@ use crate::engine::{Canceled, Control};
 
 const FIRST_ATTEMPT_DELAY: Duration = Duration::from_millis(10);
 
-/// Restarts the search whenever the run's duration has doubled, with a timeout of half that
-/// duration. It therefore takes about half of one worker's time.
+/// Restarts the exhaustive search whenever the run's duration has doubled, with a timeout of half that
+/// duration. The exhaustive search therefore takes about half of one worker's time.
 pub(super) struct Prover {
     start_time: Instant,
     next_attempt_delay: Duration,

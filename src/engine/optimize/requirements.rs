@@ -122,7 +122,7 @@ impl Requirements {
 
     /// Returns the minimum frontier size of a string that any `depth` digits must be able to follow.
     fn compute_uniform_frontier_size(&self, depth: usize) -> usize {
-        // The next digit differs from the previous one, and with `stay` from the last one too.
+        // The next digit differs from the second-to-last digit, and with `stay` also from the last digit.
         let next_digit_count = if self.rules.stay { 8 } else { 9 };
         (0..depth).fold(1, |size, _| {
             (size * next_digit_count).div_ceil(self.max_degree - 1)

@@ -63,7 +63,7 @@ pub(super) struct SearchWorker<'a> {
     exploration_control: Control,
     rng: Xoshiro256PlusPlus,
     evaluator: Evaluator<'a>,
-    /// Only the first worker has one.
+    /// `None` in every worker except the first.
     prover: Option<Prover>,
     /// The total budget of this worker's trials that did not reach their goal.
     budget_spent: usize,
@@ -238,7 +238,7 @@ impl<'a> SearchWorker<'a> {
         // The exact solver decides whether the goal is reached, and another worker may reach it first.
         let is_below_goal = || !optimizer.is_goal_reached_or_optimal(goal);
         let initial_answer = optimizer.submit_digits(&input.digits).answer;
-        // The best visited grid whose answer is not `initial_answer`: the one whose digits are permuted.
+        // The best visited grid whose answer is not `initial_answer`. It is the input of the digit permutation.
         let mut best_visited: Option<ScoredGrid> = None;
         let on_candidate = |digits: &[Digit]| {
             let visited = optimizer.submit_digits(digits);

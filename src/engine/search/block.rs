@@ -88,7 +88,7 @@ impl MissingSet {
 #[derive(Default)]
 pub(super) struct BlockSearcher {
     /// Each proper prefix of the previous block's prefix, with the neighbors of its frontier.
-    /// Consecutive blocks share most, so a block's frontier usually costs one intersection.
+    /// Consecutive blocks share most entries, so a block's frontier usually costs one intersection.
     prefix_path: Vec<(Number, CellSet)>,
     batch: Vec<PaddedIndex>,
     /// One mask for each 100 numbers of the block.
@@ -289,7 +289,7 @@ impl<const MOVES: usize> TrieTraversal<'_, MOVES> {
         // Entries above 9 absorb the sentinel.
         let mut rows = [[SuffixMask::default(); 16]; MOVES];
         let digits = self.digits;
-        // With equal lengths, one bounds check serves both.
+        // `masks` gets the length of `digits`, so that one bounds check serves both slices.
         let masks = &self.masks[..digits.len()];
         let move_offsets = self.move_offsets;
         // These are plain loops because `array::map` is not inlined across codegen units.

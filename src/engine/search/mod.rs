@@ -14,7 +14,7 @@ use super::{Board, Canceled, Control, MAX_NUMBER, Number, number::count_digits, 
 const MAX_SUFFIX_LENGTH: usize = 7;
 
 impl Board {
-    /// Returns the smallest missing number. At any time, all numbers that count and are below
+    /// Returns the smallest missing number. At any time, all numbers from `Rules::first_number` that are below
     /// [`Control::progress`] are spelled.
     ///
     /// # Errors

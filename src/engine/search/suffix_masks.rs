@@ -35,7 +35,7 @@ pub(super) fn is_full(mask: SuffixMask) -> bool {
 }
 
 impl Board {
-    /// Returns the mask at each padded index. The first call builds them.
+    /// Returns the mask at each padded index. The first call builds all masks.
     pub(super) fn get_suffix_masks(&self, control: &Control) -> Result<&[SuffixMask], Canceled> {
         if let Some(masks) = self.suffix_masks.masks.get() {
             return Ok(masks);

@@ -11,7 +11,7 @@ use crate::{
     grid::Cell,
 };
 
-/// Reserving this much avoids reallocation, for which the allocator takes a lock.
+/// The initial capacity of a layer. It avoids most reallocations, for which the allocator takes a lock.
 const USUAL_MAX_LAYER_SIZE: usize = 32;
 
 /// Returns no cells if `number` is missing.

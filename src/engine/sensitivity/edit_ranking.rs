@@ -37,7 +37,7 @@ pub struct ScoredEdit {
 pub struct EditRanker {
     /// Has the first few missing numbers.
     pub(super) solver: Solver,
-    /// For each digit, the cells in which it may make the answer spelled.
+    /// For each digit, the cells in which writing that digit may make the answer spelled.
     repair_candidates: Vec<(Digit, CellSet)>,
 }
 
@@ -139,7 +139,7 @@ impl EditRanker {
     }
 
     /// Calls `compute_answer` only for the edits whose upper bound would be among the best so far.
-    /// Those start as `solved_edits`, of which there are at most `max_count`.
+    /// The best edits are initialized from `solved_edits`, which has at most `max_count` entries.
     pub(super) fn rank_edits(
         &self,
         max_count: usize,
@@ -239,7 +239,7 @@ fn find_repair_candidates(board: &Board, number: Number) -> Vec<(Digit, CellSet)
                 continue;
             }
             let mut cells = after_prefix.clone().into_intersection(before_suffix);
-            // The segment from the first visit to the next occurrence of `digit` avoids the cell too.
+            // The segment from `first_visit` to the next occurrence of `digit` also avoids the edited cell.
             let segment: Vec<_> = digits[first_visit..last_visit]
                 .iter()
                 .copied()

@@ -18,11 +18,11 @@ use crate::{
     grid::{Cell, Digit, Grid, Region},
 };
 
-/// A full search examines about one move for each number and each cell. The budget is that plus
-/// this count, which takes a fraction of a millisecond.
+/// A full search examines about one move for each number and each cell. The budget is the move count of a
+/// full search plus this many moves, which take a fraction of a millisecond.
 const BASE_MOVE_BUDGET: u64 = 50_000;
-/// With a smaller first digit in the largest number, few strings of its length are in range, and
-/// listing those is faster than listing half of all.
+/// If the first digit of `max_number` is below this, few strings of that length are in range. Listing them
+/// directly is then faster than using reversal, which lists half of all strings of that length.
 const MIN_FIRST_DIGIT_FOR_REVERSAL: Number = 3;
 
 /// Returns the numbers up to `max_number` that `old_grid` spells and `new_board` does not, in any
@@ -80,7 +80,7 @@ fn compute_bounding_region(cells: &[Cell]) -> Option<Region> {
 
 /// Iterates over groups that contain every affected number up to `max_number`, or its reversal.
 ///
-/// A reversed walk is a walk, so only those that visit an edited cell in their first half are
+/// A reversed walk is a walk, so only the walks that visit an edited cell in their first half are
 /// needed. They share few prefixes, which keeps the trie narrow where frontiers are large.
 fn string_groups(max_number: Number) -> impl Iterator<Item = StringGroup> + Send {
     // The longest strings take the most time, so they start first.

@@ -116,7 +116,7 @@ impl<'a> TrieSearcher<'a> {
                     }
                 }
             }
-            // With cached masks, it is faster to read all of them than to partition the neighbors.
+            // If the cache covers the board, reading every neighbor's mask is faster than partitioning by digit.
             StringTrie::Branch(children)
                 if matches!(children[0].1, StringTrie::Leaf(_))
                     && self.suffix_cache.covers_board() =>

@@ -6,7 +6,7 @@ use crate::engine::{Board, padded_layout::PaddedIndex};
 
 /// The most digits that a mask covers.
 pub(super) const MAX_SUFFIX_LENGTH: usize = 2;
-/// Every board that king moves allow fits, unless it is very narrow.
+/// The maximum entry count. It covers every board that king moves allow, unless the board is very narrow.
 const MAX_CACHE_SIZE: usize = 1 << 15;
 
 /// A direct-mapped cache. Suffix `n` is bit `n` of a mask.

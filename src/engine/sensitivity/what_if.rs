@@ -19,7 +19,7 @@ use crate::{
 
 /// The length of the ranges in which numbers are analyzed, which bounds memory use.
 const CHUNK_LENGTH: Number = 1 << 20;
-/// On a small grid one number takes less time than handing it to a thread.
+/// Numbers are batched, since on a small grid analyzing one number is faster than dispatching a task.
 const NUMBERS_PER_TASK: usize = 16;
 
 /// Single-cell sensitivity analysis: which numbers depend on which cells, and which edits raise

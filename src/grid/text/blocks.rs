@@ -119,7 +119,7 @@ impl BlockParser<'_> {
         }
     }
 
-    /// Returns the rows of one shape from `start`, without a last one that is the next size line.
+    /// Returns the rows of one shape from `start`, without the last row if it is the next grid's size line.
     fn find_run(self, start: usize) -> Range<usize> {
         let last = start + self.source.count_rows(start, usize::MAX) - 1;
         let is_size_line =
@@ -223,7 +223,7 @@ impl BlockParser<'_> {
         }
     }
 
-    /// Removes single rows unlike the main grid's, such as its score. They are then checked as notes.
+    /// Removes single rows and score lists that are unlike the main grid. Their lines are then checked as notes.
     fn remove_scores(self, blocks: &mut Vec<Block>) {
         let get_rank = |block: &&Block| {
             (

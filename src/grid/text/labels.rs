@@ -103,7 +103,7 @@ pub(super) fn remove_labels(text: &str, segments: &mut [Segment], size: Option<S
     }
 }
 
-/// If a table with labels starts at `start`, returns its leading rows without them, and whether the
+/// If a table with labels starts at `start`, returns its leading rows without their labels, and whether the
 /// segment above is its header.
 fn find_labeled_table(
     source: SegmentedText<'_>,

@@ -10,11 +10,11 @@ use super::{
 };
 use crate::grid::{MAX_CELLS, Size};
 
-/// The tallest grid, and its notes.
+/// One segment for each row of the tallest grid, plus 10,000 for notes.
 const MAX_SEGMENTS: usize = MAX_CELLS + 10_000;
 /// A section is a note, a size line, or consecutive rows of one shape.
 const MAX_SECTIONS: usize = 1_000_000;
-/// By how much the text outside rows may exceed the rows before it. This bounds the time that it
+/// By how many bytes the text outside rows may exceed the rows read so far. This bounds the time that it
 /// takes to reject a large input with no grid.
 const MAX_EXCESS_NOTE_BYTES: usize = 4 << 20;
 

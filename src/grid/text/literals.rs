@@ -12,12 +12,12 @@ use super::{
 };
 use crate::grid::Size;
 
-/// A text without a `Grid` is read from the largest literal of the next role that it has.
+/// In order of precedence. A text without a `Role::Grid` is read from the largest literal of its first role.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Role {
-    /// It has two or more rows and columns, or a declared size, or is not code.
+    /// The literal has two or more rows and columns, or a declared size, or is not code.
     Grid,
-    /// It has a bad cell or uneven rows, which cause an error if it is read.
+    /// The literal has an invalid cell or uneven rows, which cause an error if it is read.
     Malformed,
     /// A nested list of one row or one column.
     Vector,
@@ -56,7 +56,7 @@ pub(super) fn remove_other_literals(
     let is_read = |it: &&Literal| it.role == Role::Grid || rank(it) == rank(best);
     let grids = literals.iter().filter(is_read);
     let heights_by_width: HashMap<_, _> = grids.map(|grid| (grid.width, grid.height)).collect();
-    // A bracket in place of a digit splits its row, so a malformed grid may seem higher.
+    // A bracket in place of a digit splits its row, so a malformed grid may seem to have more rows.
     let has_grid_shape = |it: &Literal| {
         let height = heights_by_width.get(&it.width).unwrap_or(&usize::MAX);
         it.height == *height || it.width > 2 && it.height > *height

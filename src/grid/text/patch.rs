@@ -160,7 +160,7 @@ impl<'a> Patcher<'a> {
             self.push_cell(&mut text, new_cell);
             let field = &self.original[span.clone()];
             copied_end = if field != &self.parsed.masked_text[span.clone()] {
-                // A blank field that holds a comment keeps it.
+                // The cell is inserted before a comment in a blank field, so the comment is preserved.
                 span.start
             } else if let (Some(_), Some(suffix)) = (new_cell, field.strip_prefix(is_digit)) {
                 // `7.0` becomes `3.0`.

@@ -66,8 +66,8 @@ pub(super) fn find_rules_lines(
     Ok(lines)
 }
 
-/// Returns the rules of the grids that start at `grid_offsets`. A line belongs to the grid above it,
-/// and one above all grids applies to each that has none.
+/// Returns the rules of the grids that start at `grid_offsets`. A rules line belongs to the grid above it,
+/// and a rules line above all grids applies to each grid without its own rules line.
 pub(super) fn assign_rules(
     text: &str,
     lines: &[ParsedRulesLine],

@@ -131,7 +131,7 @@ impl<'a> SegmentedText<'a> {
         &self.text[previous.map_or(0, |it| it.span().end)..end]
     }
 
-    /// Returns the cell count of a row, or what it would be if the segment were one.
+    /// Returns the cell count of the segment at `index`, or the count that it would have if it were a row.
     pub fn measure_width(self, index: usize) -> usize {
         let text = self.get_text(index);
         match self.get_shape(index) {
@@ -167,7 +167,7 @@ impl<'a> SegmentedText<'a> {
 pub(super) enum Labels {
     Absent,
     Certain,
-    /// They could have been cells, so an undeclared size is an inference.
+    /// The removed labels could have been cells, so an undeclared size is an inference.
     Ambiguous,
 }
 

@@ -66,7 +66,7 @@ pub(super) fn parse_matching_size(
     parse_size(source, index).filter(|&(_, columns)| columns == width)
 }
 
-/// Returns the block whose size line is the segment at `index`, if it is one.
+/// Returns the block whose size line is the segment at `index`, or `None` if that segment is not a size line.
 pub(super) fn parse_sized_block(
     source: SegmentedText<'_>,
     index: usize,

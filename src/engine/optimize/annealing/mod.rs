@@ -30,7 +30,7 @@ use crate::{
 /// The deadline and `should_continue` are checked once in this many moves, to limit their overhead.
 const STOP_CHECK_INTERVAL: usize = 16;
 
-/// A move of a rescan tries one digit where resampling tries ten, so a budget allows this many times more.
+/// Multiplies the move budget of a rescan, whose moves try one digit where resampling tries ten.
 const RESCAN_MOVE_FACTOR: usize = 16;
 
 /// A state is passed to `on_candidate` if it misses at most this many more numbers than the best state.
@@ -51,7 +51,7 @@ pub(super) struct Annealer<'a> {
     pub initial_temperature: InitialTemperature,
     pub cost_scale: f32,
     pub moves_per_cell: usize,
-    /// Its deadline compresses the schedule if that would not otherwise finish in time, and is no error.
+    /// The schedule is compressed if needed to end by this control's deadline. Reaching the deadline is not an error.
     pub control: &'a Control,
 }
 
@@ -115,7 +115,7 @@ impl Annealer<'_> {
             has_changed = false;
             for index in scheduler.start_sweep() {
                 let result = match scheduler.get_due_move(index, temperature) {
-                    // Later, a relabeling would only shed the extra weights.
+                    // After cooling, `Relabel` would only move the missing numbers away from their extra weights.
                     Some(SearchMove::Relabel(_)) if progress > schedule::COOLING_FRACTION => None,
                     Some(search_move) => search.try_move(search_move, temperature),
                     None => None,

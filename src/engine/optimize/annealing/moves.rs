@@ -11,8 +11,8 @@ pub(crate) enum SearchMove {
     /// Samples a digit for the cell from all ten.
     Resample(usize),
     Assign(usize, Digit),
-    /// Adjacent cells with common neighbors, which need king moves. A swap preserves most of their adjacent
-    /// digit pairs, so it often costs far less than any new digit in one of them.
+    /// Swaps two adjacent cells with common neighbors, which exist only with king moves. A swap preserves most of
+    /// their adjacent digit pairs, so it often costs far less than any new digit in one of the cells.
     Swap([usize; 2]),
     /// Exchanges the two digits that `cells` hold throughout `region` of a grid of `size`.
     Exchange {
@@ -20,8 +20,8 @@ pub(crate) enum SearchMove {
         region: Region,
         size: Size,
     },
-    /// Exchanges two digits in the whole grid. It keeps the pattern, and changes which digit has
-    /// the best cells in it, as no sequence of local moves could.
+    /// Exchanges two digits in the whole grid. The partition of the cells by digit is unchanged, but another
+    /// digit gets the best cells, which no sequence of local moves could achieve.
     Relabel([Digit; 2]),
 }
 
@@ -47,7 +47,7 @@ impl SearchMove {
     }
 
     /// Sets `changes` to each cell that the move changes in `digits`, with its new digit.
-    /// `Resample` has no digit of its own, and so gives none.
+    /// `Resample` does not specify a digit, so it leaves `changes` empty.
     pub fn collect_changes(self, digits: &[Digit], changes: &mut Vec<(usize, Digit)>) {
         changes.clear();
         let exchange_digits = |[a, b]: [Digit; 2]| {
@@ -70,7 +70,7 @@ impl SearchMove {
                 changes.extend(
                     region_cells.filter_map(exchange_digits(cells.map(|cell| digits[cell]))),
                 );
-                // That would only repeat a swap.
+                // An `Exchange` that changes only two cells duplicates a `Swap`.
                 if changes.len() == 2 {
                     changes.clear();
                 }
@@ -83,7 +83,7 @@ impl SearchMove {
     }
 }
 
-/// Pairs `cell` with each earlier one of the sorted `free_cells` that it can be swapped with.
+/// Pairs `cell` with each lower index in the sorted `free_cells` that is eligible for a `Swap` with `cell`.
 pub(crate) fn swap_pairs(
     cell: usize,
     adjacency: &Adjacency,

@@ -45,7 +45,7 @@ pub(crate) trait SearchState {
     fn is_goal_reached(&self) -> bool;
 
     /// Returns the smallest required number that is missing, if that is known without a search. The
-    /// answer may be a shorter number that it implies.
+    /// answer may be a shorter number that the required number implies.
     fn answer_estimate(&self) -> Option<Number>;
 
     /// Estimates how many numbers become missing, on average, when one of `cells` is removed.

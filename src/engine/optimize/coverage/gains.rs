@@ -137,7 +137,7 @@ impl Coverage {
                 cell,
                 #[inline(always)]
                 |infix, opposite_cell| {
-                    // The same 1 is also a suffix if the opposite end is adjacent to it.
+                    // The 1 in the removed cell is also a suffix if `opposite_cell` is adjacent to the removed cell.
                     let gained_suffix =
                         self.affix_gains[opposite_cell].adjacency_mask & AffixSet::from_affix(1);
                     let affixes = [

@@ -80,7 +80,7 @@ impl CoverageTable {
     }
 
     /// Calls `on_missing` for each missing number with `infix` whose affix pair is in the outer product of
-    /// `affixes` or in the symmetric matrix `extra_pairs`. Also passes its affix at the end of `affixes[0]`.
+    /// `affixes` or in the symmetric matrix `extra_pairs`. Also passes the number's affix on the side of `affixes[0]`.
     #[inline(always)]
     pub(super) fn for_each_missing_in(
         &self,

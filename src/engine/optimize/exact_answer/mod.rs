@@ -78,7 +78,7 @@ struct GenerationProblem<'a> {
 }
 
 impl GenerationProblem<'_> {
-    /// Sets the progress to that of `board`. An interrupted scan is not an error here, since the
+    /// Reports the missing count of `board` as the progress. An interrupted scan is not an error here, since the
     /// caller detects cancellation by itself.
     fn update_progress(&self, board: &Board) {
         let _ = self.scan_missing(board);

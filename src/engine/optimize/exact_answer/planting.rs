@@ -30,7 +30,7 @@ impl<'a> Planter<'a> {
             problem,
             editor: GridEditor::new(problem.spec.generate_grid(), problem.rules, problem.answer),
             visit_counts: vec![0; problem.spec.size.cell_count()],
-            // The seed itself would repeat the output that filled the grid.
+            // The seed is inverted, since `spec.seed` would repeat the random sequence that filled the grid.
             rng: Xoshiro256PlusPlus::seed_from_u64(!problem.spec.seed),
         }
     }

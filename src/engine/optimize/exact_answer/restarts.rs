@@ -27,7 +27,7 @@ const UNIFORM_TEMPERATURE: f32 = 1e12;
 const INITIAL_BUDGET: usize = 50;
 /// `InteriorWalkIndex` stores a cell index in 16 bits.
 const MAX_CELL_COUNT: usize = u16::MAX as usize;
-/// Exhaustive search precedes this attempt. It comes late because its grid is the same for every seed.
+/// The attempt that exhaustive search precedes. That search runs late because it finds the same grid for every seed.
 const EXHAUSTIVE_SEARCH_ATTEMPT: usize = 12;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 

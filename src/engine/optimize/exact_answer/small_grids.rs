@@ -15,10 +15,10 @@ use crate::{
     grid::{Grid, Rules, Size},
 };
 
-/// About a second. A step budget, unlike a deadline, keeps the result reproducible.
+/// This many steps take about a second. A step budget, unlike a deadline, keeps the result reproducible.
 const STEP_BUDGET: u32 = 100_000;
 
-/// Accepts the same arguments as [`check_answer`] does. Before it refuses one on a small grid, it
+/// Accepts the same arguments as [`check_answer`] does. Before it rejects `answer` on a small grid, it
 /// searches for about a second, so that the limit and the suggestions in the error respect the optimum.
 ///
 /// # Errors
@@ -45,8 +45,8 @@ pub(super) fn check_answer_with_search(
     Err(error)
 }
 
-/// Returns a grid with the requested answer, or `None` if the search does not settle it.
-/// Fails if it proves that no grid reaches that answer.
+/// Returns a grid with `problem.answer`, or `None` if the exhaustive search is skipped or inconclusive.
+/// Fails if the search proves that no grid reaches `problem.answer`.
 pub(super) fn search_small_grid(
     problem: &GenerationProblem<'_>,
 ) -> Result<Option<Grid>, GenerateError> {
@@ -68,7 +68,7 @@ pub(super) fn search_small_grid(
 }
 
 /// Descends from `initial_goal` to the first goal that is not proved impossible within a step limit.
-/// The result is an upper bound only if it is below `initial_goal`, or if `initial_goal` is one.
+/// The result is an upper bound only if it is below `initial_goal`, or if `initial_goal` is itself an upper bound.
 fn find_answer_limit(
     size: Size,
     rules: Rules,

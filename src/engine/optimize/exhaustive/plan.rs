@@ -13,7 +13,7 @@ pub(super) type StringIndex = usize;
 /// One level of the search tree, which selects the *class* of `digit`: all the cells that hold it.
 pub(super) struct Level {
     pub digit: Digit,
-    /// The first level whose digit is interchangeable with this one.
+    /// The index of the first level whose digit is interchangeable with `digit`.
     pub group_start: usize,
     /// The count of this level and the later ones in its group.
     pub remaining_group_digit_count: usize,
@@ -33,7 +33,7 @@ pub(super) struct Extension {
     pub prefix: StringIndex,
     /// How many neighbors of the frontier of `prefix` must hold this level's digit.
     pub min_neighbor_count: usize,
-    /// How many of them the later digits need.
+    /// How many neighbors of the frontier of `prefix` the later digits need.
     pub reserved_count: usize,
 }
 

@@ -27,7 +27,7 @@ pub(super) struct ClassSearch<'a, const WORDS: usize> {
     graph: &'a CellGraph<WORDS>,
     /// The cells of each digit, valid for the levels above the current node.
     classes: [CellMask<WORDS>; 10],
-    /// For each required string of those digits, the neighbors of its frontier.
+    /// For each required string of the digits that have a class, the neighbors of the string's frontier.
     frontier_neighbors: Vec<CellMask<WORDS>>,
     /// One for each level, kept to reuse their buffers.
     enumerators: [SubsetEnumerator<WORDS>; 10],

@@ -188,7 +188,7 @@ fn evaluate_move(search: &mut RescanSearch, max_cost_delta: f32) -> MoveResult {
                     REPAIRED_FRACTION * remaining_cost + REPAIRED_NUMBER_COUNT * search.max_weight;
                 let max_cost =
                     search.cumulative_costs[row] + max_repair.min(remaining_cost) + max_cost_delta;
-                // Every weight is at least 1, so the count alone often settles it.
+                // Every weight is at least 1, so the missing count alone often shows that `max_cost` is exceeded.
                 let min_cost = cost + missing.count_bits() as f32;
                 if min_cost > max_cost {
                     return ControlFlow::Break((row, min_cost));

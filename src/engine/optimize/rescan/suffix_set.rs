@@ -74,7 +74,7 @@ impl SuffixSet {
         *self = Self::default();
     }
 
-    /// Adds `lane` to that of `digit`, unless `digit` exceeds 9.
+    /// ORs `lane` into the lane of `digit`, unless `digit` exceeds 9.
     #[inline(always)]
     pub fn add_lane(&mut self, digit: u8, lane: u64x2) {
         let lanes: &mut [u64x2] = bytemuck::cast_slice_mut(&mut self.0);

@@ -29,7 +29,7 @@ impl<T: Copy> Layer<T> {
         Self([[value; MAX_SIDE + 2]; MAX_SIDE + 2])
     }
 
-    /// The remainders change nothing, but spare the bounds checks.
+    /// `cell.row` and `cell.column` are already below `MAX_SIDE`; `%` lets the compiler drop the bounds checks.
     #[inline(always)]
     const fn get_mut(&mut self, cell: Cell) -> &mut T {
         &mut self.0[cell.row % MAX_SIDE + 1][cell.column % MAX_SIDE + 1]
@@ -44,16 +44,16 @@ impl<T: Copy> Layer<T> {
 pub(super) struct SuffixTable {
     pub size: Size,
     digits: Layer<u8>,
-    /// Each cell's index within the class of its digit. A cell gets none if the class is full. It is
-    /// then in no prefix's frontier, so the missing count is overestimated.
+    /// Each cell's index among the cells with its digit, or `None` if all `MAX_CLASS_SIZE` slots are in use. A cell
+    /// without a slot is in no prefix's frontier, so the missing count is overestimated.
     slots: Layer<Option<u8>>,
     /// The pairs of digits that start on each cell.
     own_pairs: Layer<u64x2>,
     /// The pairs that can follow each cell, and its slot.
     lanes: Layer<u64x2>,
-    /// For each digit and slot, what can follow that cell.
+    /// For each digit and slot, the three-digit suffixes that can follow the cell, and the slots of its neighbors.
     pub entries: [[SuffixSet; MAX_CLASS_SIZE]; 10],
-    /// The slots of all cells: what can follow the empty prefix.
+    /// The slots of all cells, which are the frontiers of the one-digit prefixes.
     pub root: SuffixSet,
     /// The corners of a rectangle around the cells that changed since the last update.
     dirty_corners: Option<[Cell; 2]>,
