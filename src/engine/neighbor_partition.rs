@@ -7,54 +7,31 @@ use super::padded_layout::PaddedIndex;
 /// The size of the direct-mapped table that filters duplicate cells. A miss costs only time.
 const DEDUP_TABLE_SIZE: usize = 1024;
 
-pub(super) struct NeighborPartitioner {
-    /// Each entry is `call_count << 32 | index`, from the last call that visited `index`.
-    dedup_table: Box<[u64; DEDUP_TABLE_SIZE]>,
-    call_count: u64,
-}
-
-impl Default for NeighborPartitioner {
-    fn default() -> Self {
-        Self {
-            dedup_table: Box::new([0; DEDUP_TABLE_SIZE]),
-            call_count: 0,
+/// Partitions the neighbors of `cells` by their entry in `digits`, without most duplicates.
+/// Returns the range of `buckets` for each digit.
+#[inline(never)]
+pub(super) fn partition_neighbors<const MOVES: usize>(
+    cells: &[PaddedIndex],
+    digits: &[u8],
+    move_offsets: [i32; MOVES],
+    buckets: &mut Vec<PaddedIndex>,
+) -> [Range<usize>; 10] {
+    let capacity = cells.len() * MOVES;
+    // The eleventh bucket absorbs the sentinel.
+    buckets.resize(buckets.len().max(11 * capacity), 0);
+    let (mut dedup_table, buckets) = ([0; DEDUP_TABLE_SIZE], &mut buckets[..]);
+    let mut ends: [usize; 16] = std::array::from_fn(|digit| digit * capacity);
+    for &cell in cells {
+        for offset in move_offsets {
+            let index = cell.wrapping_add_signed(offset);
+            let end = &mut ends[usize::from(digits[index as usize] & 15)];
+            let hash = index.wrapping_mul(0x9e37_79b1) >> (32 - DEDUP_TABLE_SIZE.ilog2());
+            let entry = &mut dedup_table[hash as usize];
+            // A duplicate is written and later overwritten, which avoids an unpredictable branch.
+            buckets[*end] = index;
+            *end += usize::from(*entry != index);
+            *entry = index;
         }
     }
-}
-
-impl NeighborPartitioner {
-    /// Partitions the neighbors of `cells` by their entry in `digits`, without most duplicates.
-    /// Returns the range of `buckets` for each digit.
-    #[inline(never)]
-    pub fn partition_neighbors<const MOVES: usize>(
-        &mut self,
-        cells: &[PaddedIndex],
-        digits: &[u8],
-        move_offsets: [i32; MOVES],
-        buckets: &mut Vec<PaddedIndex>,
-    ) -> [Range<usize>; 10] {
-        let capacity = cells.len() * MOVES;
-        // The eleventh bucket absorbs the sentinel.
-        buckets.resize(buckets.len().max(11 * capacity), 0);
-        self.call_count += 1;
-        let (stamp, dedup_table, buckets) = (
-            self.call_count << 32,
-            &mut *self.dedup_table,
-            &mut buckets[..],
-        );
-        let mut ends: [usize; 16] = std::array::from_fn(|digit| digit * capacity);
-        for &cell in cells {
-            for offset in move_offsets {
-                let index = cell.wrapping_add_signed(offset);
-                let end = &mut ends[usize::from(digits[index as usize] & 15)];
-                let hash = index.wrapping_mul(0x9e37_79b1) >> (32 - DEDUP_TABLE_SIZE.ilog2());
-                let (entry, key) = (&mut dedup_table[hash as usize], stamp | u64::from(index));
-                // A duplicate is written and later overwritten, which avoids an unpredictable branch.
-                buckets[*end] = index;
-                *end += usize::from(*entry != key);
-                *entry = key;
-            }
-        }
-        std::array::from_fn(|digit| digit * capacity..ends[digit])
-    }
+    std::array::from_fn(|digit| digit * capacity..ends[digit])
 }

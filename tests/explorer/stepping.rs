@@ -280,3 +280,12 @@ fn opening_a_dialog_pauses_playback() {
         .advance_time(Duration::from_secs(5));
     assert_eq!(explorer.press_keys("<Esc>").candidate(), candidate);
 }
+
+#[test]
+fn a_paste_extends_the_number_with_its_leading_zeros() {
+    let mut explorer = Explorer::open_sample();
+    assert_eq!(
+        explorer.press_keys("/1").paste_text("05").candidate(),
+        Some(105)
+    );
+}

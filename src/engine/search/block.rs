@@ -12,7 +12,7 @@ use crate::{
         Board, Canceled, CellSet, Control, Number,
         board::SuffixMask,
         decimal_digits,
-        neighbor_partition::NeighborPartitioner,
+        neighbor_partition::partition_neighbors,
         number::{count_digits, has_repeated_digit, power_of_ten},
         padded_layout::PaddedIndex,
     },
@@ -98,7 +98,6 @@ pub(super) struct BlockSearcher {
     complete_children: Vec<u16>,
     /// For each trie level, a buffer in which neighbors are partitioned by digit.
     buckets: Vec<Vec<PaddedIndex>>,
-    partitioner: NeighborPartitioner,
 }
 
 impl BlockSearcher {
@@ -229,7 +228,6 @@ impl BlockSearcher {
             leaves: self.spelled_suffixes.as_chunks_mut().0,
             first_leaf,
             complete_children: &mut self.complete_children,
-            partitioner: &mut self.partitioner,
         };
         // A child node receives about `MOVES / 10` times as many cells as its parent.
         let batch_size = CELLS_PER_LEAF * first_leaf / MOVES.pow(level_count as u32);
@@ -253,7 +251,6 @@ struct TrieTraversal<'a, const MOVES: usize> {
     leaves: &'a mut [[SuffixMask; 10]],
     first_leaf: usize,
     complete_children: &'a mut [u16],
-    partitioner: &'a mut NeighborPartitioner,
 }
 
 impl<const MOVES: usize> TrieTraversal<'_, MOVES> {
@@ -267,9 +264,7 @@ impl<const MOVES: usize> TrieTraversal<'_, MOVES> {
         let Some((buckets, deeper_levels)) = levels.split_first_mut() else {
             return self.fill_leaf(cells, node - self.first_leaf);
         };
-        let ranges =
-            self.partitioner
-                .partition_neighbors(cells, self.digits, self.move_offsets, buckets);
+        let ranges = partition_neighbors(cells, self.digits, self.move_offsets, buckets);
         for (digit, range) in ranges.into_iter().enumerate() {
             let next = &buckets[range];
             let is_complete = self.complete_children[node] >> digit & 1 == 1;

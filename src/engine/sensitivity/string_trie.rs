@@ -8,7 +8,7 @@ use super::{
     work_budget::{Interruption, WorkBudget},
 };
 use crate::engine::{
-    Board, CellSet, Number, neighbor_partition::NeighborPartitioner, number::power_of_ten,
+    Board, CellSet, Number, neighbor_partition::partition_neighbors, number::power_of_ten,
     padded_layout::PaddedIndex,
 };
 
@@ -55,9 +55,8 @@ pub(super) struct TrieSearcher<'a> {
     board: &'a Board,
     budget: &'a WorkBudget<'a>,
     suffix_cache: SuffixCache<'a>,
-    /// Buffers for `partitioner` that no node of the current path uses.
+    /// Buffers for [`partition_neighbors`] that no node of the current path uses.
     unused_buffers: Vec<Vec<PaddedIndex>>,
-    partitioner: NeighborPartitioner,
     /// The moves that have not yet been charged to `budget`.
     move_count: usize,
 }
@@ -69,7 +68,6 @@ impl<'a> TrieSearcher<'a> {
             budget,
             suffix_cache: SuffixCache::new(board),
             unused_buffers: Vec::new(),
-            partitioner: NeighborPartitioner::default(),
             move_count: 0,
         }
     }
@@ -127,9 +125,7 @@ impl<'a> TrieSearcher<'a> {
                 self.move_count += cells.len() * MOVES;
                 let mut buckets = self.unused_buffers.pop().unwrap_or_default();
                 let (digits, move_offsets) = (&self.board.digits, self.get_move_offsets::<MOVES>());
-                let ranges =
-                    self.partitioner
-                        .partition_neighbors(cells, digits, move_offsets, &mut buckets);
+                let ranges = partition_neighbors(cells, digits, move_offsets, &mut buckets);
                 children.retain_mut(|(digit, child)| {
                     let next_cells = &buckets[ranges[usize::from(*digit)].clone()];
                     if !next_cells.is_empty() {

@@ -153,7 +153,7 @@ fn is_subscript(head: &str, content: &str, tail: &str) -> bool {
         true => 2,
         false => usize::from(is_chained),
     };
-    split_fields(content).count() <= max_count
+    split_fields(content).nth(max_count).is_none()
         && count_digits(content) <= 4
         && !content.contains(is_quote)
 }

@@ -140,7 +140,8 @@ impl Lexer<'_> {
             self.separation = initial_separation;
             self.read_whole_line(line);
         }
-        self.has_words_in_code |= fields.any(is_word);
+        self.has_words_in_code |=
+            code::get_prefix(line).contains(char::is_alphabetic) && fields.any(is_word);
         Ok(())
     }
 

@@ -4,7 +4,8 @@ use anyhow::Result;
 
 use super::App;
 use crate::{
-    engine::{decimal_digits, parse_number},
+    engine::parse_number,
+    grid::Digit,
     tui::{
         action::{Action, CandidateCommand, Effect, FileCommand, ViewId},
         dialogs::{self, Dialog},
@@ -130,8 +131,11 @@ impl App {
             Action::Copy => return Ok(self.clipboard.copy_cells(model.document())),
             Action::PasteCopied => return self.dispatch_action(self.clipboard.paste_cells()?),
             Action::PasteText(text) if model.candidate.entry_text().is_some() => {
-                let commands =
-                    decimal_digits(parse_number(text.trim())?).map(CandidateCommand::AppendDigit);
+                parse_number(text.trim())?;
+                let commands = text
+                    .chars()
+                    .filter_map(Digit::from_char)
+                    .map(CandidateCommand::AppendDigit);
                 return Ok(commands
                     .map(Action::Candidate)
                     .map(Effect::Dispatch)

@@ -15,9 +15,8 @@ use crate::tui::{
 };
 
 impl App {
-    /// Lays out the panels for `buffer` and renders them. Returns the position of the text caret.
-    pub fn render_frame(&mut self, buffer: &mut Buffer, theme: &Theme) -> Option<Position> {
-        self.set_screen_area(buffer.area);
+    /// `buffer` must have the area of the last [`Self::set_screen_area`]. Returns the position of the text caret.
+    pub fn render_frame(&self, buffer: &mut Buffer, theme: &Theme) -> Option<Position> {
         let mut canvas = Canvas::new(buffer, theme);
         self.render_panels(&mut canvas);
         canvas.caret

@@ -101,16 +101,11 @@ pub fn create_dialog(kind: DialogKind, model: &mut Model, recent_files: &[PathBu
         DialogKind::SaveAs => create_path_prompt("Save as", "grid.txt", |path| {
             Action::File(FileCommand::SaveAs(path))
         }),
-        DialogKind::SaveScreenshot => {
-            create_path_prompt("Save the screen as a picture", "screen.svg", |path| {
-                // A directory keeps its name, so that the save rejects it.
-                Action::SaveScreenshot(if path.extension().is_some() || path.is_dir() {
-                    path
-                } else {
-                    path.with_added_extension("svg")
-                })
-            })
-        }
+        DialogKind::SaveScreenshot => create_path_prompt(
+            "Save the screen as a picture",
+            "screen.svg",
+            Action::SaveScreenshot,
+        ),
         DialogKind::SaveCollection(id) => {
             create_path_prompt("Save all the grids as", "grids.txt", move |path| {
                 Action::File(FileCommand::SaveCollection(id, path))

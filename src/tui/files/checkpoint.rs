@@ -140,7 +140,10 @@ impl Checkpointer {
             self.task = Some(
                 spawner.spawn_task("checkpoint", Scheduling::Background, move |_| {
                     let release_file = |path: &PathBuf| store.release_file(path).map(drop);
-                    let result = evicted_paths.iter().try_for_each(release_file);
+                    let result = evicted_paths
+                        .iter()
+                        .map(release_file)
+                        .fold(Ok(()), Result::and);
                     let result = result.and(sync_recovery_files(&store, &mut checkpoints, batch));
                     Ok((checkpoints, result))
                 }),

@@ -94,10 +94,14 @@ impl SaveState {
     pub fn save_screenshot(
         &mut self,
         svg: String,
-        path: PathBuf,
+        mut path: PathBuf,
         spawner: &TaskSpawner,
     ) -> Result<()> {
         self.start_check(SaveSubject::Screenshot, spawner, move || {
+            // A directory keeps its name, so that the save rejects it.
+            if path.extension().is_none() && !path.is_dir() {
+                path.add_extension("svg");
+            }
             PendingWrite::prepare_export(&path, svg.into())
         })
     }

@@ -104,6 +104,7 @@ impl<'a> EventLoop<'a> {
 
         self.screen.acquire_terminal()?;
         self.screen.draw_frame(mouse_owner, |buffer| {
+            self.app.set_screen_area(buffer.area);
             self.app.render_frame(buffer, &self.theme)
         })
     }

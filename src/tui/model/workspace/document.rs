@@ -31,7 +31,7 @@ pub struct BackingFile {
 #[derive(Debug)]
 pub struct Document {
     pub id: DocumentId,
-    /// Shared with tasks, so an edit copies the grid only while a task still reads it.
+    /// Shared with the analysis and its tasks, so an edit copies the grid.
     pub grid: Arc<Grid>,
     /// Invariant: the rules admit the grid's size.
     pub rules: Rules,

@@ -12,7 +12,7 @@ use crate::{
     storage::Puzzle,
 };
 
-// A change that has no cell of its own records the self.cursor(), to which undo and redo return.
+// A change that has no cell of its own records the cursor, to which undo and redo return.
 impl Workspace {
     pub fn set_cell(&mut self, cell: Cell, digit: Option<Digit>) {
         let old = self.grid()[cell];
