@@ -51,7 +51,7 @@ struct CommandLine {
 
 #[derive(Debug, Subcommand)]
 enum Command {
-    /// Learn the puzzle in ten minutes, or run a teacher's lessons
+    /// Learn the puzzle in twelve lessons, or run a teacher's lessons
     Tutor(tutor::TutorArgs),
     /// Print the smallest missing number of each grid
     Solve(solve::SolveArgs),

@@ -32,6 +32,16 @@ impl TutorialProgress {
         lesson_titles.insert(lesson_title.into());
     }
 
+    /// Forgets the solved lessons of one tutorial.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn remove_tutorial(state_directory: &Path, tutorial_title: &str) -> io::Result<()> {
+        let mut progress = Self::read_from(state_directory);
+        progress.0.remove(tutorial_title);
+        write_state_file(state_directory, FILE_NAME, &progress)
+    }
+
     /// Adds this progress to the file, which another process may have extended.
     ///
     /// # Errors

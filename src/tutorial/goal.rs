@@ -3,27 +3,54 @@
 
 use std::collections::BTreeSet;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 
 use crate::{
-    engine::{Board, MAX_NUMBER, Number, decimal_digits},
+    engine::{Board, MAX_NUMBER, Number, Solver, decimal_digits, optimize::compute_upper_bound},
     grid::{Cell, Digit},
     report::{format_cell_count, format_digit_article},
-    storage::Puzzle,
 };
 
-#[derive(Clone, Copy, Debug, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug)]
 pub enum Goal {
     /// Drive the robot so that it spells this number.
     Walk(Number),
     /// Mark exactly the frontier of this number.
     Mark(Number),
-    /// Select a candidate that meets every condition.
+    /// Enter a number that meets every condition.
     Number(NumberConditions),
     /// Edit the grid until it meets every condition.
     Grid(GridConditions),
+}
+
+/// The `goal` of a lesson file, which must have exactly one field.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct GoalTable {
+    walk: Option<Number>,
+    mark: Option<Number>,
+    number: Option<NumberConditions>,
+    grid: Option<GridConditions>,
+}
+
+impl GoalTable {
+    pub fn into_goal(self) -> Result<Goal> {
+        let goals = [
+            self.walk.map(Goal::Walk),
+            self.mark.map(Goal::Mark),
+            self.number.map(Goal::Number),
+            self.grid.map(Goal::Grid),
+        ];
+        match Vec::from_iter(goals.into_iter().flatten())[..] {
+            [goal] => Ok(goal),
+            [] => bail!("the goal needs one of `walk`, `mark`, `number` and `grid`"),
+            ref goals => bail!(
+                "this lesson has {} goals, and a lesson takes one; make a lesson for each",
+                goals.len()
+            ),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -34,6 +61,8 @@ pub struct NumberConditions {
     /// Each two consecutive digits are adjacent somewhere on the grid.
     has_spelled_pairs: bool,
     same_frontier_as: Option<Number>,
+    /// The number extends this prefix, and its frontier includes that of the prefix.
+    returns_to: Option<Number>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -43,15 +72,14 @@ pub struct GridConditions {
     /// The limit on cells that differ from the lesson's grid.
     max_edits: Option<usize>,
     #[serde(default)]
-    allows_resize: bool,
+    pub allows_resize: bool,
 }
 
 /// The state of the explorer that a goal can depend on.
 pub struct Attempt<'a> {
-    pub puzzle: &'a Puzzle,
-    pub answer: Number,
-    /// `None` until the user selects a number.
-    pub candidate: Option<Number>,
+    pub solver: &'a Solver,
+    /// The number that the user has just entered.
+    pub number: Option<Number>,
     pub walk: &'a [Cell],
     pub marks: &'a BTreeSet<Cell>,
 }
@@ -71,8 +99,10 @@ impl Goal {
         !matches!(self, Self::Grid(_))
     }
 
-    /// Rejects a goal without conditions, with conflicting ones, or with a number that `board` cannot spell.
-    pub(super) fn validate_for(self, board: &Board) -> Result<()> {
+    /// Rejects a goal that is contradictory, is met at the start, or is known to be impossible.
+    /// `candidate` is the number that is shown at the start.
+    pub(super) fn validate_for(self, solver: &Solver, candidate: Option<Number>) -> Result<()> {
+        let (board, answer) = (solver.board(), solver.answer());
         let spelled_number = match self {
             Self::Walk(number) | Self::Mark(number) => Some(number),
             Self::Number(conditions) => {
@@ -80,13 +110,31 @@ impl Goal {
                     conditions != NumberConditions::default(),
                     "`goal.number` has no condition"
                 );
-                conditions.same_frontier_as
+                if let Some(number) = candidate
+                    .filter(|&number| conditions.check_number(number, solver) == Verdict::Solved)
+                {
+                    bail!("the goal is already met by `candidate = {number}`");
+                }
+                conditions.same_frontier_as.or(conditions.returns_to)
             }
             Self::Grid(conditions) => {
                 ensure!(
                     !(conditions.allows_resize && conditions.max_edits.is_some()),
                     "`max_edits` cannot be combined with `allows_resize`"
                 );
+                let (min_answer, size) = (conditions.min_answer, board.size());
+                ensure!(
+                    answer < min_answer,
+                    "the goal is already met: this grid's answer is {answer}"
+                );
+                let max_answer = compute_upper_bound(size, board.rules()).to_number();
+                if let Some(max_answer) =
+                    max_answer.filter(|&max| min_answer > max && !conditions.allows_resize)
+                {
+                    bail!(
+                        "no {size} grid has the answer {min_answer} or more: the limit is {max_answer}"
+                    );
+                }
                 None
             }
         };
@@ -99,22 +147,19 @@ impl Goal {
         Ok(())
     }
 
-    /// `original` is the lesson's puzzle, and `board` is built from it.
-    pub fn check_attempt(self, attempt: &Attempt<'_>, original: &Puzzle, board: &Board) -> Verdict {
-        match self {
+    /// `original` has the lesson's grid. Returns `None` if `attempt` has nothing to check.
+    pub fn check_attempt(self, attempt: &Attempt<'_>, original: &Solver) -> Option<Verdict> {
+        Some(match self {
             Self::Walk(number) => check_walk(number, attempt),
-            Self::Mark(number) => check_marks(number, attempt, board),
-            Self::Number(conditions) => match attempt.candidate {
-                Some(number) => conditions.check_number(number, attempt.answer, board),
-                None => Verdict::Incomplete(String::new()),
-            },
+            Self::Mark(number) => check_marks(number, attempt, original.board()),
+            Self::Number(conditions) => conditions.check_number(attempt.number?, original),
             Self::Grid(conditions) => conditions.check_grid(attempt, original),
-        }
+        })
     }
 }
 
 fn check_walk(number: Number, attempt: &Attempt<'_>) -> Verdict {
-    let Puzzle { grid, rules } = attempt.puzzle;
+    let (grid, rules) = (attempt.solver.grid(), attempt.solver.board().rules());
     let expected: Vec<_> = decimal_digits(number).map(Some).collect();
     let actual: Vec<_> = attempt.walk.iter().map(|&cell| grid[cell]).collect();
     let spelled: String = actual.iter().flatten().map(Digit::to_string).collect();
@@ -147,13 +192,13 @@ fn check_marks(number: Number, attempt: &Attempt<'_>, board: &Board) -> Verdict 
         Digit::from_last_digit(number),
     );
     if let Some(&cell) = attempt.marks.iter().find(|&&cell| !frontier.contains(cell)) {
-        let cause = if attempt.puzzle.grid[cell] == Some(digit) {
-            format!("no robot that spelled {} is one step from it", number / 10)
+        let cause = if board.grid()[cell] == Some(digit) {
+            format!("no cell after {} is one step from it", number / 10)
         } else {
             format!("it does not hold {}", format_digit_article(digit))
         };
         let reason =
-            format!("No robot can be on {cell} after {number}: {cause}. Enter removes a mark.");
+            format!("The robot cannot be on {cell} after {number}: {cause}. Enter removes a mark.");
         return Verdict::Wrong(reason, Some(cell));
     }
     match attempt.marks.len() {
@@ -167,43 +212,63 @@ fn check_marks(number: Number, attempt: &Attempt<'_>, board: &Board) -> Verdict 
 }
 
 impl NumberConditions {
-    fn check_number(self, number: Number, answer: Number, board: &Board) -> Verdict {
-        let explanation = board.explain(number);
-        if (self.is_answer || self.is_missing) && explanation.is_spelled() {
-            let advice = if self.is_answer && number > answer {
-                " A smaller number is missing."
-            } else {
-                ""
-            };
-            return Verdict::Incomplete(format!(
-                "{number} can be spelled: its frontier is not empty.{advice}"
-            ));
+    fn check_number(self, number: Number, solver: &Solver) -> Verdict {
+        match self.find_mistake(number, solver) {
+            Some((reason, cell)) => Verdict::Wrong(reason, cell),
+            None => Verdict::Solved,
         }
-        if self.is_answer && number != answer {
-            return Verdict::Wrong(
-                format!("{number} is missing, but it is not the first missing number."),
-                None,
-            );
-        }
-        if self.has_spelled_pairs && number < 10 {
-            return Verdict::Incomplete(format!(
-                "{number} has no pair of digits. Try a longer number."
-            ));
-        }
-        if self.has_spelled_pairs
-            && let Some(pair) = find_missing_pair(number, board)
-        {
-            return Verdict::Wrong(
-                format!(
-                    "{number} is missing, but its pair {pair} cannot be spelled either. Try another number."
-                ),
-                None,
-            );
-        }
-        self.same_frontier_as.map_or(Verdict::Solved, |other| {
-            compare_frontiers(number, other, board)
-        })
     }
+
+    /// Returns why `number` fails a condition, and a cell that shows it.
+    fn find_mistake(self, number: Number, solver: &Solver) -> Option<(String, Option<Cell>)> {
+        let board = solver.board();
+        let is_spelled = board.can_spell(number);
+        let reason = if number < board.rules().first_number() {
+            "Counting starts at 1.".into()
+        } else if (self.is_answer || self.is_missing) && is_spelled {
+            format!("{number} can be spelled: the grid shows a walk for it.")
+        } else if self.is_answer && number != solver.answer() {
+            format!("{number} is missing, but a smaller number is missing too.")
+        } else if self.has_spelled_pairs && number < 10 {
+            format!("{number} has no pair of digits. Try a longer number.")
+        } else if let Some(pair) =
+            find_missing_pair(number, board).filter(|_| self.has_spelled_pairs)
+        {
+            format!("The pair {pair} of {number} cannot be spelled either.")
+        } else if Some(number) == self.same_frontier_as.or(self.returns_to) {
+            format!("That is {number} itself. Find another number.")
+        } else if let Some(prefix) = self
+            .returns_to
+            .filter(|prefix| !number.to_string().starts_with(&prefix.to_string()))
+        {
+            format!("{number} does not start with {prefix}.")
+        } else {
+            let expected_subsets = [
+                self.returns_to.map(|prefix| [prefix, number]),
+                self.same_frontier_as.map(|other| [number, other]),
+                self.same_frontier_as.map(|other| [other, number]),
+            ];
+            return expected_subsets
+                .into_iter()
+                .flatten()
+                .find_map(|pair| find_extra_cell(pair, board));
+        };
+        Some((reason, None))
+    }
+}
+
+/// Describes a cell that is in the frontier of `included` and not in that of `excluded`.
+fn find_extra_cell(
+    [included, excluded]: [Number; 2],
+    board: &Board,
+) -> Option<(String, Option<Cell>)> {
+    let excluded_frontier = board.compute_frontier(excluded);
+    let frontier = board.compute_frontier(included);
+    let cell = frontier
+        .iter()
+        .find(|&cell| !excluded_frontier.contains(cell))?;
+    let reason = format!("The robot can be on {cell} after {included}, but not after {excluded}.");
+    Some((reason, Some(cell)))
 }
 
 /// Returns the first two consecutive digits of `number` that no walk spells.
@@ -216,55 +281,36 @@ fn find_missing_pair(number: Number, board: &Board) -> Option<String> {
     Some(format!("{first}{second}"))
 }
 
-fn compare_frontiers(number: Number, other: Number, board: &Board) -> Verdict {
-    if number == other {
-        return Verdict::Incomplete(format!("That is {other} itself. Find another number."));
-    }
-    for (included, excluded) in [(number, other), (other, number)] {
-        let excluded_frontier = board.compute_frontier(excluded);
-        let frontier = board.compute_frontier(included);
-        if let Some(cell) = frontier
-            .iter()
-            .find(|&cell| !excluded_frontier.contains(cell))
-        {
-            let reason =
-                format!("A robot can be on {cell} after {included}, but not after {excluded}.");
-            return Verdict::Wrong(reason, Some(cell));
-        }
-    }
-    Verdict::Solved
-}
-
 impl GridConditions {
-    fn check_grid(self, attempt: &Attempt<'_>, original: &Puzzle) -> Verdict {
-        let Attempt { puzzle, answer, .. } = *attempt;
-        let size = original.grid.size();
-        if puzzle.rules != original.rules {
-            return Verdict::Wrong("The rules have changed. Press u to undo that.".into(), None);
-        }
-        if puzzle.grid.size() != size && !self.allows_resize {
-            return Verdict::Wrong(format!("The grid must stay {size}. Press u to undo."), None);
-        }
-        let edit_count = || {
-            let cell_pairs = puzzle.grid.digits().iter().zip(original.grid.digits());
-            cell_pairs.filter(|(new, old)| new != old).count()
+    fn check_grid(self, attempt: &Attempt<'_>, original: &Solver) -> Verdict {
+        let (solver, size) = (attempt.solver, original.grid().size());
+        let (answer, min_answer) = (solver.answer(), self.min_answer);
+        let cell_pairs = solver.grid().digits().iter().zip(original.grid().digits());
+        let edit_count = cell_pairs.filter(|(new, old)| new != old).count();
+        let max_edits = self.max_edits.unwrap_or(usize::MAX);
+        let reason = if solver.board().rules() != original.board().rules() {
+            "The rules have changed.".into()
+        } else if solver.grid().size() != size && !self.allows_resize {
+            format!("The grid must stay {size}.")
+        } else if edit_count > max_edits {
+            format!("You changed {edit_count} cells, and may change only {max_edits}.")
+        } else if answer >= min_answer {
+            return Verdict::Solved;
+        } else if edit_count < max_edits {
+            return Verdict::Incomplete(format!(
+                "The answer is {answer}, and the goal is at least {min_answer}."
+            ));
+        } else {
+            let adverb = if answer == original.answer() {
+                "still"
+            } else {
+                "now"
+            };
+            format!(
+                "{answer} is {adverb} missing. {}",
+                solver.explain(answer).headline()
+            )
         };
-        match self.max_edits.map(|max_edits| (edit_count(), max_edits)) {
-            Some((count, max_edits)) if count > max_edits => Verdict::Wrong(
-                format!(
-                    "You changed {count} cells, and may change only {max_edits}. Press u to undo."
-                ),
-                None,
-            ),
-            _ if answer >= self.min_answer => Verdict::Solved,
-            Some((count, max_edits)) if count == max_edits => Verdict::Wrong(
-                format!("With that change, {answer} is missing. Press u to undo, and try another."),
-                None,
-            ),
-            _ => Verdict::Incomplete(format!(
-                "The answer is {answer}, and the goal is at least {}.",
-                self.min_answer
-            )),
-        }
+        Verdict::Wrong(format!("{reason} Press u to undo."), None)
     }
 }

@@ -2,19 +2,19 @@
 
 mod goal;
 
-use std::{ops::Range, sync::Arc};
+use std::ops::Range;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 use toml::Spanned;
 
+use self::goal::GoalTable;
 pub use self::goal::{Attempt, Goal, Verdict};
 use crate::{
     catalog::all_examples,
-    engine::{Board, MAX_NUMBER, Number},
+    engine::{MAX_NUMBER, Number, Solver},
     escape::escape_control_characters,
-    grid::text,
-    storage::Puzzle,
+    grid::{Grid, RandomGridSpec, Rules, text},
     storage::format_size_report,
 };
 
@@ -40,9 +40,10 @@ pub struct Lesson {
     pub title: String,
     pub text: String,
     pub task: String,
-    pub hint: String,
+    /// Each gives away more than the one before it.
+    pub hints: Vec<String>,
     pub success: String,
-    pub puzzle: Puzzle,
+    pub solver: Solver,
     /// The number that is explained at the start.
     pub candidate: Option<Number>,
     pub goal: Goal,
@@ -61,12 +62,21 @@ struct LessonTable {
     title: Spanned<String>,
     example: Option<Spanned<String>>,
     grid: Option<Spanned<String>>,
+    random: Option<RandomTable>,
     candidate: Option<Number>,
     text: Spanned<String>,
     task: Spanned<String>,
-    hint: Spanned<String>,
+    hint: Option<Spanned<String>>,
+    second_hint: Option<Spanned<String>>,
     success: Spanned<String>,
-    goal: Goal,
+    goal: GoalTable,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RandomTable {
+    size: String,
+    seed: u64,
 }
 
 impl Tutorial {
@@ -123,29 +133,36 @@ impl TutorialParser<'_> {
     fn read_lesson(&self, table: Spanned<LessonTable>) -> Result<Lesson> {
         let line = self.format_line(table.span());
         let table = table.into_inner();
-        let puzzle = match (&table.example, &table.grid) {
-            (Some(name), None) => {
-                find_example(name.get_ref()).with_context(|| self.format_line(name.span()))?
+        let solver = match (&table.example, &table.grid, &table.random) {
+            (Some(name), None, None) => {
+                solve_example(name.get_ref()).with_context(|| self.format_line(name.span()))?
             }
-            (None, Some(grid)) => parse_puzzle(grid.get_ref())
+            (None, Some(grid), None) => solve_text(grid.get_ref())
                 .with_context(|| format!("{}: in `grid`", self.format_line(grid.span())))?,
-            _ => bail!("{line}: a lesson needs either `example` or `grid`"),
+            (None, None, Some(random)) => {
+                solve_random(random).with_context(|| format!("{line}: in `random`"))?
+            }
+            _ => bail!("{line}: a lesson needs exactly one of `example`, `grid` and `random`"),
         };
         ensure!(
             table.candidate <= Some(MAX_NUMBER),
             "{line}: `candidate` may have at most 19 digits"
         );
-        let board = Board::new(&puzzle.grid, puzzle.rules);
-        table.goal.validate_for(&board).context(line)?;
+        let goal = table.goal.into_goal().context(line.clone())?;
+        goal.validate_for(&solver, table.candidate).context(line)?;
+        let hints = [(&table.hint, "hint"), (&table.second_hint, "second_hint")].into_iter();
+        let hints = hints.filter_map(|(hint, key)| {
+            Some(self.read_string(hint.as_ref()?, key, MAX_SENTENCE_LENGTH))
+        });
         Ok(Lesson {
             title: self.read_string(&table.title, "title", MAX_TITLE_LENGTH)?,
             text: self.read_string(&table.text, "text", MAX_TEXT_LENGTH)?,
             task: self.read_string(&table.task, "task", MAX_SENTENCE_LENGTH)?,
-            hint: self.read_string(&table.hint, "hint", MAX_SENTENCE_LENGTH)?,
+            hints: hints.collect::<Result<_>>()?,
             success: self.read_string(&table.success, "success", MAX_SENTENCE_LENGTH)?,
-            puzzle,
+            solver,
             candidate: table.candidate,
-            goal: table.goal,
+            goal,
         })
     }
 
@@ -163,20 +180,24 @@ impl TutorialParser<'_> {
     }
 }
 
-fn find_example(name: &str) -> Result<Puzzle> {
+fn solve_example(name: &str) -> Result<Solver> {
     let Some(example) = all_examples().find(|example| example.name == name) else {
         bail!(
             "no example is named `{}`; try `sample` or `deep-50`",
             escape_control_characters(name)
         );
     };
-    Ok(Puzzle {
-        grid: Arc::new(example.grid()),
-        rules: example.rules(),
-    })
+    solve_grid(example.grid(), example.rules())
 }
 
-fn parse_puzzle(grid_text: &str) -> Result<Puzzle> {
+fn solve_random(random: &RandomTable) -> Result<Solver> {
+    solve_grid(
+        RandomGridSpec::new(random.size.parse()?, random.seed).generate_grid(),
+        Rules::default(),
+    )
+}
+
+fn solve_text(grid_text: &str) -> Result<Solver> {
     let grids = text::read(grid_text, None)?;
     if let Some(report) = format_size_report(&grids) {
         bail!("the size is not certain, so start with a line `ROWS COLUMNS` ({report})");
@@ -184,13 +205,14 @@ fn parse_puzzle(grid_text: &str) -> Result<Puzzle> {
     let Ok([parsed]) = <[_; 1]>::try_from(grids) else {
         bail!("a lesson takes one grid, and this text has several");
     };
-    let size = parsed.grid.size();
+    solve_grid(parsed.grid, parsed.rules.unwrap_or_default())
+}
+
+fn solve_grid(grid: Grid, rules: Rules) -> Result<Solver> {
+    let size = grid.size();
     ensure!(
         size.cell_count() <= MAX_GRID_CELLS,
         "{size} is more than the {MAX_GRID_CELLS} cells that a lesson allows"
     );
-    Ok(Puzzle {
-        grid: Arc::new(parsed.grid),
-        rules: parsed.rules.unwrap_or_default(),
-    })
+    Ok(Solver::new(grid, rules)?)
 }

@@ -73,7 +73,7 @@ fn get_integer_attribute(node: Node<'_, '_>, attribute: &str) -> usize {
 }
 
 /// Returns the text of `svg`, with each character in the column where it is drawn.
-fn extract_text(svg: &str) -> String {
+pub fn extract_text(svg: &str) -> String {
     let document = Document::parse(svg).unwrap();
     let mut rows = BTreeMap::<usize, String>::new();
     for span in find_elements(&document, "tspan") {

@@ -523,7 +523,7 @@ fn every_command_selects_a_grid_or_reports_the_grid_count() {
     for command in GRID_READING_COMMANDS {
         let selected = run_program(&format!("{command} --grid 2"), &create_log());
         assert_eq!(
-            (selected.status, selected.stdout),
+            (selected.status, selected.stdout.replace("Grid 2\n\n", "")),
             (0, run_program(command, SAMPLE).stdout)
         );
         let out_of_range = run_program(&format!("{command} --grid 4"), &create_log());

@@ -206,7 +206,10 @@ fn edits_anywhere_are_solved_incrementally_and_agree_with_a_full_solve() {
         let app = &explorer.press_keys(keys).app;
         let expected =
             digitwalk::solve(app.model().workspace.grid(), app.model().workspace.rules());
-        assert!(app.model().analysis.is_answer_incremental(), "after {keys}");
+        assert!(
+            app.model().analysis.solver().unwrap().is_incremental(),
+            "after {keys}"
+        );
         explorer.assert_answer(expected);
         answers.insert(expected);
     }
@@ -219,7 +222,9 @@ fn edits_anywhere_are_solved_incrementally_and_agree_with_a_full_solve() {
             .app
             .model()
             .analysis
-            .is_answer_incremental()
+            .solver()
+            .unwrap()
+            .is_incremental()
     );
 }
 

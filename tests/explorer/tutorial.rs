@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use crossterm::event::Event;
 use digitwalk::{storage::RecoveryStore, tutorial::Tutorial};
 
 use crate::{
     driver::Explorer,
+    events::parse_keys,
     files::{open_text, read_file},
     support::list_recovery_files,
 };
@@ -25,20 +27,32 @@ const PLAYS: [(&str, &str, &str); 12] = [
     ),
     (
         "<Enter>",
-        "no robot that spelled 1 is one",
+        "no cell after 1 is one",
         "jjl<Enter>j<Enter>l<Enter>l<Enter>",
     ),
     (
-        "/22",
-        "22 is missing, but it is not the first",
-        "nnnnnnnnnnnnn",
+        "/22<Enter>",
+        "22 is missing, but a smaller number",
+        "/14<Enter>",
     ),
-    ("/171", "pair 17 cannot be spelled", "/236"),
-    ("9", "With that change, 12 is missing", "jjjl7"),
-    ("Rs", "the goal is at least 1000", "R<C-u>50<Tab>7<Enter>"),
-    ("/15", "row 3, column 3 after 15, but not after 11", "/111"),
-    ("+", "The grid must stay 6×6", "v<Enter>"),
-    ("n", "100001 can be spelled", "/100024"),
+    (
+        "/171<Enter>",
+        "pair 17 of 171 cannot be spelled",
+        "/236<Enter>",
+    ),
+    ("9", "12 is now missing. No 1 is next to a 2.", "jjjl7"),
+    ("<Tab>9", "1379 is still missing", "<Tab><Tab>j9"),
+    (
+        "/11<Enter>",
+        "row 4, column 2 after 11, but not after 51",
+        "/751<Enter>",
+    ),
+    (
+        "/1371<Enter>",
+        "after 137, but not after 1371",
+        "/13737<Enter>",
+    ),
+    ("/100023<Enter>", "100023 can be spelled", "/100024<Enter>"),
     (
         "123",
         "The answer is 4, and the goal is at least 20",
@@ -77,9 +91,11 @@ fn every_lesson_rejects_a_wrong_attempt_and_accepts_a_solution() {
             feedback.contains(reason) && !feedback.contains('✓'),
             "{title}: {feedback}"
         );
-        explorer
-            .press_keys("H")
-            .assert_contains(&format!("Hint: {}", &lesson.hint[..30]));
+        assert_eq!(lesson.hints.len(), 2);
+        for hint in &lesson.hints {
+            let feedback = get_feedback(explorer.press_keys("H"));
+            assert!(feedback.starts_with(&format!("Hint: {hint}")), "{feedback}");
+        }
         let feedback = get_feedback(explorer.press_keys("X").press_keys(solution));
         assert!(
             feedback.starts_with(&format!("✓ {}", lesson.success)),
@@ -94,10 +110,10 @@ fn every_lesson_rejects_a_wrong_attempt_and_accepts_a_solution() {
 fn any_valid_solution_passes() {
     for (index, keys) in [
         (1, "121"),
-        (5, "/345"),
+        (5, "/345<Enter>"),
         (6, "ll1"),
-        (8, "/1111"),
-        (9, "jlllll8"),
+        (8, "/15151<Enter>"),
+        (9, "/1373737<Enter>"),
     ] {
         let mut explorer = open_lesson(index);
         let feedback = get_feedback(explorer.press_keys(keys));
@@ -116,6 +132,7 @@ fn no_key_reveals_a_hidden_answer() {
     let mut explorer = open_lesson(4);
     for keys in [
         "",
+        "n",
         "N",
         " ",
         "v",
@@ -129,27 +146,79 @@ fn no_key_reveals_a_hidden_answer() {
             .press_keys(keys)
             .advance_time(Duration::from_secs(30));
         explorer
-            .assert_contains("Why 1 can be spelled")
+            .assert_contains("will be explained here")
             .assert_lacks("14");
     }
-    explorer.press_keys("/14").assert_answer(14);
+    explorer
+        .press_keys("/14")
+        .assert_lacks("Why 14")
+        .assert_lacks("✓");
+    explorer.press_keys("<Enter>").assert_answer(14);
+}
+
+#[test]
+fn holding_a_key_solves_no_lesson() {
+    let keys = [
+        "n", "p", "N", "r", "+", "O", " ", "]", "<Enter>", "<Tab>", "<Right>", "0", "1", "7", "9",
+    ];
+    for index in 0..PLAYS.len() {
+        let mut explorer = open_lesson(index);
+        for key in keys {
+            for (start, end) in [("X", ""), ("X/", "<Enter>")] {
+                for event in parse_keys(&[start, &key.repeat(30), end, "<Esc>"].concat()) {
+                    explorer.send_event_without_drawing(Event::Key(event));
+                }
+                let feedback = get_feedback(explorer.wait_until_idle());
+                assert!(
+                    !feedback.contains('✓'),
+                    "{start}{key} solves lesson {}",
+                    index + 1
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_help_of_the_program_is_off_until_a_lesson_is_solved() {
+    for index in [6, 7, 11] {
+        let mut explorer = open_lesson(index);
+        let expected = explorer.app.model().workspace.grid().clone();
+        for keys in ["v", "?Edits:<Enter>", "O", "r", "R", "+", "?example<Enter>"] {
+            explorer
+                .press_keys(keys)
+                .assert_contains("off until the lesson is solved");
+        }
+        assert_eq!(
+            explorer.press_keys("<Enter>").app.model().workspace.grid(),
+            &expected
+        );
+    }
+    open_lesson(6).press_keys("jjjl7v").assert_contains("raise");
+}
+
+#[test]
+fn the_large_lessons_show_every_cell_to_check_at_80_by_24() {
+    for (index, text) in [
+        (7, "Those 11 cells and their neighbors: no 9"),
+        (9, "end on 11 cells"),
+        (10, "end on 6 cells"),
+    ] {
+        open_lesson(index).assert_contains(text);
+    }
 }
 
 #[test]
 fn a_number_can_be_pasted_but_a_paste_cannot_edit_the_grid() {
     let mut explorer = open_lesson(5);
     explorer.paste_text("99").assert_grid("1234/3678/0154/9111");
-    let feedback = get_feedback(explorer.press_keys("/").paste_text("236"));
+    let feedback = get_feedback(
+        explorer
+            .press_keys("/")
+            .paste_text("236")
+            .press_keys("<Enter>"),
+    );
     assert!(feedback.starts_with('✓'), "{feedback}");
-}
-
-#[test]
-fn holding_n_stops_at_the_answer() {
-    let mut explorer = open_lesson(10);
-    explorer
-        .press_keys(&"n".repeat(30))
-        .assert_contains("Why 100024 is missing");
-    assert!(get_feedback(&explorer).starts_with('✓'));
 }
 
 #[test]

@@ -220,7 +220,7 @@ fn unsaved_grids_hold_no_file_descriptors() {
 }
 
 #[test]
-fn the_tutor_command_stores_progress_and_quits_without_a_question() {
+fn the_tutor_command_stores_progress_and_ends_in_the_explorer() {
     let mut pty = Pty::spawn_shell("digitwalk tutor && digitwalk tutor --list && read line");
     pty.wait_for_text("Lesson 1 of 12");
     for (key, text) in [
@@ -232,5 +232,12 @@ fn the_tutor_command_stores_progress_and_quits_without_a_question() {
         pty.send_keys(key).wait_for_text(text);
     }
     pty.send_keys("q")
+        .wait_for_text("Smallest missing number: 17");
+    pty.send_keys("q")
         .wait_for_text("1. Walk the robot (solved)");
+}
+
+#[test]
+fn the_tutor_command_opens_a_chosen_lesson() {
+    Pty::spawn_shell("digitwalk tutor --lesson 9").wait_for_text("Lesson 9 of 12");
 }

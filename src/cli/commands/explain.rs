@@ -56,10 +56,14 @@ impl ExplainArgs {
         let puzzle = self
             .input_args
             .load_puzzle(self.file.as_deref(), rule_flags)?;
+        let title = self
+            .input_args
+            .grid
+            .map_or_default(|number| format!("Grid {number}"));
         if self.hide_answer {
             let worksheet = Worksheet {
-                grid: &puzzle.grid,
-                rules: puzzle.rules,
+                puzzle: &puzzle,
+                title: &title,
                 number: self.number,
                 asks_for_walk: self.walk,
             };
@@ -71,13 +75,14 @@ impl ExplainArgs {
             return output.write_text(&text);
         }
         let reporter = ProgressReporter::new(self.solver_args.create_control());
-        let board = Board::new(&puzzle.grid, puzzle.rules);
+        let board = Board::from_shared_grid(puzzle.grid.clone(), puzzle.rules);
         if self.svg {
             let answer = reporter.compute_answer(&board)?;
             let number = self.number.unwrap_or(answer);
             let includes_walk = self.walk && self.number.is_some();
             let svg = render_explanation(
                 &puzzle,
+                &title,
                 &board,
                 [answer, number],
                 includes_walk,
@@ -95,7 +100,11 @@ impl ExplainArgs {
             return output.write_json(&ExplainReport::new(number, &explanation, walk));
         }
         // The explanation is printed first, because only the rest needs a full solve.
-        let mut text = String::new();
+        let mut text = if title.is_empty() {
+            title
+        } else {
+            title + "\n\n"
+        };
         explanation.write_text(
             &mut text,
             &board.count_walks(&explanation, &reporter.control)?,

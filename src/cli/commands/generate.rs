@@ -1,6 +1,9 @@
 //! `digitwalk gen`
 
-use std::time::{Duration, Instant};
+use std::{
+    num::NonZeroU64,
+    time::{Duration, Instant},
+};
 
 use anyhow::{Result, bail};
 use clap::Args;
@@ -23,6 +26,7 @@ use crate::{
 #[derive(Debug, Args)]
 #[command(after_help = "Examples:
   digitwalk gen 8x14 --seed 7 --digits 0123
+  digitwalk gen 5 --count 30 > class.txt
   digitwalk gen 500 --answer 1188007
   digitwalk gen 8x14 --answer 2019 --moves king")]
 pub struct GenerateArgs {
@@ -33,6 +37,9 @@ pub struct GenerateArgs {
     /// The digits to draw from
     #[arg(long, default_value = "0-9")]
     digits: DigitSet,
+    /// Write this many grids, of consecutive seeds, each after a comment with its seed
+    #[arg(long, value_name = "N")]
+    count: Option<NonZeroU64>,
     /// Edit the random grid until its answer is exactly this
     #[arg(long, value_name = "K", value_parser = parse_number)]
     answer: Option<Number>,
@@ -50,27 +57,34 @@ pub struct GenerateArgs {
 impl GenerateArgs {
     pub fn run_command(self) -> Result<()> {
         self.result_args
-            .run_with_output(|output| self.write_grid(output))
+            .run_with_output(|output| self.write_grids(output))
     }
 
-    fn write_grid(&self, output: &mut Output) -> Result<()> {
+    fn write_grids(&self, output: &mut Output) -> Result<()> {
         let rules = self.solver_args.rules();
         let size = self.size.get_validated_size(rules)?;
-        let (seed, digits) = (
-            self.seed_args.seed.unwrap_or_else(generate_seed),
-            self.digits,
-        );
-        let spec = RandomGridSpec { size, seed, digits };
-        let grid = match self.answer {
-            Some(answer) => self.search_for_answer(spec, answer)?,
-            None => spec.generate_grid(),
-        };
-        // A seed that gave no grid is not worth printing.
-        self.seed_args.announce_seed(seed);
-        if self.result_args.json {
-            return output.write_json(&GridReport::new(&grid, rules, seed));
+        let first_seed = self.seed_args.seed.unwrap_or_else(generate_seed);
+        for index in 0..self.count.map_or(1, NonZeroU64::get) {
+            let (seed, digits) = (first_seed.wrapping_add(index), self.digits);
+            let spec = RandomGridSpec { size, seed, digits };
+            let grid = match self.answer {
+                Some(answer) => self.search_for_answer(spec, answer)?,
+                None => spec.generate_grid(),
+            };
+            // A seed that gave no grid is not worth printing.
+            if self.count.is_none() {
+                self.seed_args.announce_seed(seed);
+            } else if !self.result_args.json {
+                let separator = if index == 0 { "" } else { "\n" };
+                output.write_text(&format!("{separator}# seed {seed}\n"))?;
+            }
+            if self.result_args.json {
+                output.write_json(&GridReport::new(&grid, rules, seed))?;
+            } else {
+                output.write_text(&self.output_args.format_grid(&grid, rules))?;
+            }
         }
-        output.write_text(&self.output_args.format_grid(&grid, rules))
+        Ok(())
     }
 
     fn search_for_answer(&self, spec: RandomGridSpec, answer: Number) -> Result<Grid> {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use super::explore::DisplayArgs;
@@ -10,6 +10,7 @@ use crate::{
     cli::{
         input,
         output::{Output, ResultArgs},
+        print_to_stderr,
     },
     grid::examples::SAMPLE,
     report::json::LessonReport,
@@ -27,6 +28,12 @@ pub struct TutorArgs {
     /// Print the lessons, and which of them are solved
     #[arg(long)]
     list: bool,
+    /// Open this lesson, counted from 1 [default: the first that is unsolved]
+    #[arg(long, value_name = "N", conflicts_with_all = ["list", "reset"])]
+    lesson: Option<usize>,
+    /// Forget which lessons are solved, and exit
+    #[arg(long)]
+    reset: bool,
     #[command(flatten)]
     result_args: ResultArgs,
     #[command(flatten)]
@@ -40,15 +47,26 @@ impl TutorArgs {
             path => Tutorial::parse_toml(&input::read_contents(path)?.decode_text())
                 .with_context(|| input::format_input_name(path))?,
         };
+        if self.reset {
+            TutorialProgress::remove_tutorial(&storage::get_state_directory(), &tutorial.title)
+                .context("cannot reset the tutorial's progress")?;
+            print_to_stderr("The tutorial starts at lesson 1 again.");
+        }
         if self.list {
             return self
                 .result_args
                 .run_with_output(|output| self.write_lessons(&tutorial, output));
         }
+        let count = tutorial.lessons.len();
+        if let Some(number) = self.lesson.filter(|number| !(1..=count).contains(number)) {
+            bail!("there is no lesson {number}: they run from 1 to {count}");
+        } else if self.reset {
+            return Ok(());
+        }
         let character_set = self.display_args.check_terminal()?;
         let loaded = LoadResult::new(SAMPLE.grid(), SAMPLE.rules(), Origin::Example(SAMPLE.name));
         terminal::run_explorer(loaded, None, None, character_set, |app| {
-            app.start_standalone_tutorial(tutorial)
+            app.start_tutorial(tutorial, self.lesson.map(|number| number - 1))
         })
     }
 

@@ -41,7 +41,7 @@ impl App {
         let (model, session) = (self.model(), self.tutor.session.as_ref());
         let document = model.document();
         if let Some(session) = session {
-            header::render_lesson_header(
+            header::render_titled_header(
                 canvas,
                 layout.header,
                 &session.format_title(),

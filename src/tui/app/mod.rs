@@ -123,11 +123,11 @@ impl App {
         self.update_components();
     }
 
-    /// Starts `tutorial` as the program's only purpose: leaving it quits.
-    pub fn start_standalone_tutorial(&mut self, tutorial: Tutorial) {
-        self.tutor.quits_on_leave = true;
+    /// Opens the lesson at `index`, by default the first that is unsolved.
+    pub fn start_tutorial(&mut self, tutorial: Tutorial, index: Option<usize>) {
         self.status_message = None;
-        self.tutor.start_tutorial(tutorial, &mut self.user_model);
+        self.tutor
+            .start_tutorial(tutorial, index, &mut self.user_model);
         self.update_components();
     }
 

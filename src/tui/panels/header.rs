@@ -88,7 +88,8 @@ pub fn render_header(
     }
 }
 
-pub fn render_lesson_header(
+/// The header of a lesson or an exported picture. `title` may be empty.
+pub fn render_titled_header(
     canvas: &mut Canvas<'_, Action>,
     area: Rect,
     title: &str,
@@ -96,21 +97,12 @@ pub fn render_lesson_header(
 ) {
     let program = Span::styled(PROGRAM_LABEL, canvas.theme.key);
     let line = Line::from_iter([program, Span::styled(title, canvas.theme.strong)]);
-    let full_line = line.clone() + Span::raw(format!("{GAP}{}", format_size_and_rules(puzzle)));
+    let full_line = line.clone()
+        + Span::raw(if title.is_empty() { "" } else { GAP })
+        + Span::raw(format_size_and_rules(puzzle));
     canvas.draw_lines(
         area,
         &[find_first_fitting([full_line], area.width).unwrap_or(line)],
-    );
-}
-
-pub fn render_export_header(canvas: &mut Canvas<'_, Action>, area: Rect, puzzle: &Puzzle) {
-    let program = Span::styled(PROGRAM_LABEL, canvas.theme.key);
-    canvas.draw_lines(
-        area,
-        &[Line::from_iter([
-            program,
-            format_size_and_rules(puzzle).into(),
-        ])],
     );
 }
 

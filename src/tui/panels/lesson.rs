@@ -19,28 +19,44 @@ use crate::{
 const MARGIN: Margin = Margin::new(1, 0);
 
 pub fn measure_lesson_height(session: &LessonSession, screen: Rect) -> u16 {
-    build_lesson_lines(session, screen.inner(MARGIN).width, &Theme::new(false)).len() as u16
+    build_lesson_lines(session, screen.inner(MARGIN).width, &Theme::new(false))
+        .concat()
+        .len() as u16
 }
 
 pub fn render_lesson_text(canvas: &mut Canvas<'_, Action>, area: Rect, session: &LessonSession) {
     let area = area.inner(MARGIN);
-    let lines = build_lesson_lines(session, area.width, canvas.theme);
+    let [mut text, task] = build_lesson_lines(session, area.width, canvas.theme);
     // In a short terminal the task matters more than the text before it.
-    let hidden_count = lines.len().saturating_sub(area.height.into());
-    canvas.draw_lines(area, &lines[hidden_count..]);
+    text.truncate(usize::from(area.height).saturating_sub(task.len()));
+    canvas.draw_lines(area, &[text, task].concat());
 }
 
-fn build_lesson_lines(session: &LessonSession, width: u16, theme: &Theme) -> Vec<Line<'static>> {
+/// Returns the lines of the text, and those of the task.
+fn build_lesson_lines(
+    session: &LessonSession,
+    width: u16,
+    theme: &Theme,
+) -> [Vec<Line<'static>>; 2] {
     let lesson = session.lesson();
-    let mut lines = wrap_text(&lesson.text, width, Style::new());
-    lines.extend(wrap_text(&format!("▶ {}", lesson.task), width, theme.key));
-    lines
+    [
+        wrap_text(&lesson.text, width, Style::new()),
+        wrap_text(&format!("▶ {}", lesson.task), width, theme.key),
+    ]
 }
 
 pub fn render_feedback(canvas: &mut Canvas<'_, Action>, area: Rect, session: &LessonSession) {
     let theme = canvas.theme;
     let (text, style) = match &session.verdict {
-        _ if session.shows_hint => (format!("Hint: {}", session.lesson().hint), theme.strong),
+        _ if let Some(index) = session.hint_index => {
+            let hints = &session.lesson().hints;
+            let advice = if index + 1 < hints.len() {
+                " H gives another."
+            } else {
+                ""
+            };
+            (format!("Hint: {}{advice}", hints[index]), theme.strong)
+        }
         Verdict::Incomplete(progress) => (progress.clone(), theme.strong),
         Verdict::Wrong(reason, _) => (format!("✗ {reason}"), theme.missing),
         Verdict::Solved => {
@@ -66,10 +82,9 @@ pub fn extend_highlights(session: &LessonSession, highlights: &mut CellHighlight
         }
     }
     if let Verdict::Wrong(_, Some(cell)) = session.verdict {
-        highlights.cells.insert(cell, Highlight::Robot);
+        highlights.cells.insert(cell, Highlight::Mistake);
         highlights
             .legend
-            .retain(|&(highlight, _)| highlight != Highlight::Robot);
-        highlights.add_legend(Highlight::Robot, "look here");
+            .insert(0, (Highlight::Mistake, "look here".into()));
     }
 }

@@ -41,6 +41,7 @@ const MIN_PANEL_HEIGHT: u16 = 30;
 /// If `control` is canceled.
 pub fn render_explanation(
     puzzle: &Puzzle,
+    title: &str,
     board: &Board,
     [answer, number]: [Number; 2],
     includes_walk: bool,
@@ -71,7 +72,7 @@ pub fn render_explanation(
     let (mut buffer, theme) = (Buffer::empty(page), Theme::new(true));
     let canvas = &mut Canvas::new(&mut buffer, &theme);
     canvas.is_interactive = false;
-    header::render_export_header(canvas, header_area, puzzle);
+    header::render_titled_header(canvas, header_area, title, puzzle);
     header::render_puzzle_statement(canvas, statement_area, puzzle.rules);
     let detail = if number == answer {
         explanation.headline()

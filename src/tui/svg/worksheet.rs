@@ -1,8 +1,6 @@
 //! The page of `digitwalk explain --svg --hide-answer`. Its layout depends only on the grid's size,
 //! the rules and the question.
 
-use std::sync::Arc;
-
 use anyhow::{Result, ensure};
 use ratatui::{
     buffer::Buffer,
@@ -17,7 +15,6 @@ use super::{
 use crate::{
     grid::{Grid, Size, get_cell_char},
     report::worksheet::Worksheet,
-    storage::Puzzle,
     tui::{
         action::Action,
         model::{Selection, Viewport},
@@ -37,6 +34,7 @@ const MIN_COPY_COUNT: usize = 4;
 /// The distance between the cells of a copy, which leaves room to circle a digit.
 const COPY_STRIDE_X: usize = 4;
 const COPY_STRIDE_Y: usize = 2;
+const COPY_INSTRUCTION: &str = "Each box below is a copy of the grid. In it, circle every cell where the robot can be after the digits in its title.";
 const BLANK_COPY_TITLE: &str = "after ______";
 
 /// Renders the rules, the question, the whole grid and an area for work as an SVG document.
@@ -44,7 +42,7 @@ const BLANK_COPY_TITLE: &str = "after ______";
 /// # Errors
 /// If a side of the grid is longer than `MAX_WHOLE_SIDE_LENGTH`.
 pub fn render_worksheet(worksheet: &Worksheet<'_>) -> Result<String> {
-    let size = worksheet.grid.size();
+    let size = worksheet.puzzle.grid.size();
     ensure!(
         size.rows().max(size.columns()) <= MAX_WHOLE_SIDE_LENGTH,
         "an SVG worksheet holds at most {MAX_WHOLE_SIDE_LENGTH} rows and {MAX_WHOLE_SIDE_LENGTH} columns, but the grid is {size}; omit --svg for a text worksheet"
@@ -52,7 +50,12 @@ pub fn render_worksheet(worksheet: &Worksheet<'_>) -> Result<String> {
     let theme = Theme::new(true);
     let grid_panel = measure_grid_panel(size);
     let page_width = grid_panel.width.max(MIN_PAGE_WIDTH);
-    let mut text_lines = wrap_text(&worksheet.format_rules(), page_width - 2, Style::new());
+    let mut text_lines = vec![Worksheet::NAME_PROMPT.into(), "".into()];
+    text_lines.extend(wrap_text(
+        &worksheet.format_rules(),
+        page_width - 2,
+        Style::new(),
+    ));
     text_lines.push("".into());
     text_lines.extend(wrap_text(
         &worksheet.format_question(),
@@ -60,6 +63,9 @@ pub fn render_worksheet(worksheet: &Worksheet<'_>) -> Result<String> {
         theme.strong,
     ));
     let copies = plan_copies(worksheet, page_width - 4);
+    if !copies.is_empty() {
+        text_lines.extend(wrap_text(COPY_INSTRUCTION, page_width - 2, Style::new()));
+    }
     let copies_height = copies.last().map_or(0, |copy| copy.area.bottom());
     let work_height = copies_height + WRITING_HEIGHT;
 
@@ -78,11 +84,8 @@ pub fn render_worksheet(worksheet: &Worksheet<'_>) -> Result<String> {
     let canvas = &mut Canvas::new(&mut buffer, &theme);
     canvas.is_interactive = false;
 
-    let puzzle = Puzzle {
-        grid: Arc::new(worksheet.grid.clone()),
-        rules: worksheet.rules,
-    };
-    header::render_export_header(canvas, header_area, &puzzle);
+    let puzzle = worksheet.puzzle;
+    header::render_titled_header(canvas, header_area, worksheet.title, puzzle);
     canvas.draw_lines(text_area.inner(Margin::new(1, 0)), &text_lines);
     let viewport = Viewport::new(size, grid_area);
     render_grid(
@@ -101,7 +104,7 @@ pub fn render_worksheet(worksheet: &Worksheet<'_>) -> Result<String> {
             y: copies_area.y + copy.area.y,
             ..copy.area
         };
-        draw_copy(canvas, area, &copy.title, worksheet.grid);
+        draw_copy(canvas, area, &copy.title, &puzzle.grid);
     }
     canvas.draw_text(answer_area, (1, 0), Worksheet::ANSWER_PROMPT, theme.strong);
     Ok(render_buffer(&buffer))
@@ -117,7 +120,7 @@ struct GridCopy {
 /// Lays out the copies in rows of at most `max_width` columns. A number has a copy for every prefix,
 /// even after an empty frontier, because the count would otherwise reveal that it is missing.
 fn plan_copies(worksheet: &Worksheet<'_>, max_width: u16) -> Vec<GridCopy> {
-    let size = worksheet.grid.size();
+    let size = worksheet.puzzle.grid.size();
     if size.rows().max(size.columns()) > MAX_COPIED_SIDE_LENGTH {
         return Vec::new();
     }

@@ -10,12 +10,12 @@ use anyhow::{Context, Result};
 
 pub use self::session::LessonSession;
 use super::{
-    action::{Action, Effect, FileCommand, TutorCommand},
+    action::{Action, Effect, TutorCommand},
     model::{Document, Model, Origin, Workspace},
     tasks::{Scheduling, TaskHandle, take_newest_value},
 };
 use crate::{
-    storage::TutorialProgress,
+    storage::{Puzzle, TutorialProgress},
     tutorial::{Goal, Lesson, Tutorial},
 };
 
@@ -24,8 +24,6 @@ pub struct Tutor {
     pub session: Option<LessonSession>,
     /// The workspaces of the lessons with a grid goal that the user has left, by lesson index.
     edited_workspaces: BTreeMap<usize, Workspace>,
-    /// The program was started for the tutorial, so there is no grid to return to.
-    pub quits_on_leave: bool,
     progress: TutorialProgress,
     progress_write: Option<TaskHandle<std::io::Result<()>>>,
     state_directory: PathBuf,
@@ -36,7 +34,6 @@ impl Tutor {
         Self {
             session: None,
             edited_workspaces: BTreeMap::new(),
-            quits_on_leave: false,
             progress: TutorialProgress::read_from(&state_directory),
             progress_write: None,
             state_directory,
@@ -62,7 +59,7 @@ impl Tutor {
     ) -> Option<Effect> {
         let Some(session) = &mut self.session else {
             if command == TutorCommand::Start {
-                self.start_tutorial(Tutorial::load_builtin(), user_model);
+                self.start_tutorial(Tutorial::load_builtin(), None, user_model);
             }
             return None;
         };
@@ -79,23 +76,27 @@ impl Tutor {
                 let index = self.session.take()?.lesson_index;
                 self.open_lesson(tutorial, index, user_model);
             }
-            TutorCommand::ShowHint => session.shows_hint = !session.shows_hint,
+            TutorCommand::ShowHint => return session.show_next_hint(),
             TutorCommand::ToggleMark(cell) => {
                 session.toggle_mark(cell.unwrap_or(session.model.cursor()))
-            }
-            TutorCommand::Leave if self.quits_on_leave => {
-                return Some(Effect::Dispatch(Action::File(FileCommand::Quit)));
             }
             TutorCommand::Leave => _ = self.leave_tutorial(),
         }
         None
     }
 
-    /// Opens the first unsolved lesson of `tutorial`.
-    pub fn start_tutorial(&mut self, tutorial: Tutorial, user_model: &mut Model) {
+    /// Opens the lesson of `tutorial` at `index`, by default the first that is unsolved.
+    pub fn start_tutorial(
+        &mut self,
+        tutorial: Tutorial,
+        index: Option<usize>,
+        user_model: &mut Model,
+    ) {
         let is_unsolved =
             |lesson: &Lesson| !self.progress.is_solved(&tutorial.title, &lesson.title);
-        let index = tutorial.lessons.iter().position(is_unsolved).unwrap_or(0);
+        let index = index
+            .or(tutorial.lessons.iter().position(is_unsolved))
+            .unwrap_or(0);
         user_model.optimizer.stop_run();
         user_model.candidate.playback.stop_timer();
         self.open_lesson(tutorial.into(), index, user_model);
@@ -104,7 +105,11 @@ impl Tutor {
     fn open_lesson(&mut self, tutorial: Arc<Tutorial>, index: usize, user_model: &mut Model) {
         self.leave_tutorial();
         let workspace = self.edited_workspaces.remove(&index).unwrap_or_else(|| {
-            let puzzle = tutorial.lessons[index].puzzle.clone();
+            let board = tutorial.lessons[index].solver.board();
+            let puzzle = Puzzle {
+                grid: board.grid().clone().into(),
+                rules: board.rules(),
+            };
             Workspace::new(Document::new(puzzle, Origin::Example("lesson")))
         });
         let model = Model::new(

@@ -3,10 +3,12 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use crate::{
-    engine::{Board, Number},
     grid::Cell,
     tui::{
-        action::{Action, CandidateCommand, CycleDirection, DialogKind, FileCommand, Motion},
+        action::{
+            Action, CandidateCommand, CycleDirection, DialogKind, EditCommand, Effect, FileCommand,
+            Motion, ViewCommand,
+        },
         model::Model,
     },
     tutorial::{Attempt, Goal, Lesson, Tutorial, Verdict},
@@ -19,29 +21,27 @@ pub struct LessonSession {
     pub marks: BTreeSet<Cell>,
     /// Once `Solved`, it stays so, and the user may explore freely.
     pub verdict: Verdict,
-    /// The hint replaces the feedback until the verdict changes.
-    pub shows_hint: bool,
-    board: Board,
+    /// The hint that replaces the feedback until the next attempt.
+    pub hint_index: Option<usize>,
 }
 
 impl LessonSession {
     pub fn new(tutorial: Arc<Tutorial>, lesson_index: usize, mut model: Model) -> Self {
         let lesson = &tutorial.lessons[lesson_index];
         model.candidate.hides_answer = lesson.goal.hides_answer();
-        if let Some(number) = get_initial_candidate(lesson) {
-            model.candidate.pin_number(number, &model.analysis);
+        if let Some(number) = lesson.candidate {
+            model.apply_candidate_command(CandidateCommand::GoTo(number));
         }
         if matches!(lesson.goal, Goal::Walk(_)) {
             model.candidate.set_user_walk(Vec::new(), &model.analysis);
         }
         Self {
-            board: Board::new(&lesson.puzzle.grid, lesson.puzzle.rules),
-            model,
             tutorial,
             lesson_index,
+            model,
             marks: BTreeSet::new(),
             verdict: Verdict::Incomplete(String::new()),
-            shows_hint: false,
+            hint_index: None,
         }
     }
 
@@ -63,98 +63,74 @@ impl LessonSession {
         format!("Lesson {number} of {count}: {}", self.lesson().title)
     }
 
-    /// Returns the reason if `action` would touch a file, or bypass a goal that hides the answer.
+    /// Returns the reason if `action` would touch a file, or do the student's work.
     pub fn find_restriction(&self, action: &Action) -> Option<&'static str> {
-        use CandidateCommand::{
-            AppendDigit, CancelEntry, ConfirmEntry, FocusPrefix, RemoveDigit, Robot, StartEntry,
-            StepNumber, StepPrefix,
-        };
-
-        match (action, self.lesson().goal) {
-            (Action::File(FileCommand::Quit), _) => None,
-            (Action::File(_) | Action::OpenDialog(DialogKind::Open | DialogKind::SaveAs), _) => {
-                Some("Lessons use no files. Press y to copy the grid, or q to leave the tutorial.")
-            }
-            // Key repeat would otherwise step beyond the answer.
-            (Action::Candidate(StepNumber(CycleDirection::Next)), Goal::Number(_))
-                if self.is_solved()
-                    && self.model.candidate.get_number(&self.model.analysis)
-                        == self.model.analysis.answer() =>
-            {
-                Some("This is the answer, so n stops here.")
-            }
-            (_, goal) if !goal.hides_answer() || self.is_solved() => None,
-            (Action::Candidate(Robot(_)), Goal::Walk(_))
-            | (
-                Action::Candidate(
-                    StepNumber(_) | StepPrefix(_) | FocusPrefix(_) | StartEntry | AppendDigit(_)
-                    | RemoveDigit | ConfirmEntry | CancelEntry,
-                )
-                | Action::PasteText(_),
-                Goal::Number(_),
-            )
-            | (
-                Action::Tutor(_)
-                | Action::Move(_)
-                | Action::Dialog(_)
-                | Action::OpenDialog(DialogKind::Help)
-                | Action::Copy
-                | Action::ToggleMouse
-                | Action::Terminal(_),
-                _,
-            ) => None,
-            (_, Goal::Walk(_)) => {
-                Some("Here the arrows and Enter drive the robot. H gives a hint, and q leaves.")
-            }
-            (_, Goal::Mark(_)) => {
-                Some("Here the arrows move and Enter marks a cell. H gives a hint, and q leaves.")
-            }
-            _ => Some("Here n and p step, and / types a number. H gives a hint, and q leaves."),
+        let is_file_action = matches!(
+            action,
+            Action::File(_) | Action::OpenDialog(DialogKind::Open | DialogKind::SaveAs)
+        );
+        if is_file_action {
+            let reason =
+                "Lessons use no files. Press y to copy the grid, or q to leave the tutorial.";
+            return (*action != Action::File(FileCommand::Quit)).then_some(reason);
         }
+        let goal = self.lesson().goal;
+        (!self.is_solved() && !is_permitted(action, goal)).then_some(match goal {
+            Goal::Walk(_) => {
+                "Here the arrows and Enter drive the robot. H gives a hint, and q leaves."
+            }
+            Goal::Mark(_) => {
+                "Here the arrows move and Enter marks a cell. H gives a hint, and q leaves."
+            }
+            Goal::Number(_) => {
+                "Work the number out. Then press /, type it, and press Enter. H gives a hint."
+            }
+            Goal::Grid(_) => {
+                "That is off until the lesson is solved. Type digits yourself. H gives a hint."
+            }
+        })
     }
 
     pub fn update_verdict(&mut self) {
+        let lesson = &self.tutorial.lessons[self.lesson_index];
         let Model {
             analysis,
             candidate,
             ..
-        } = &self.model;
-        let Some(answer) = analysis.answer() else {
+        } = &mut self.model;
+        let Some(solver) = analysis.solver() else {
             return;
         };
-        let attempt = &Attempt {
-            puzzle: &self.model.document().puzzle(),
-            answer,
-            candidate: candidate.pinned_number(),
+        let attempt = Attempt {
+            solver,
+            number: candidate.entered_number.take(),
             walk: candidate.get_walk(analysis),
             marks: &self.marks,
         };
-        let lesson = self.lesson();
-        let (goal, verdict) = (
-            lesson.goal,
-            lesson
-                .goal
-                .check_attempt(attempt, &lesson.puzzle, &self.board),
-        );
-        // The initial candidate is not the user's choice, so it gets no feedback.
-        let is_initial = matches!(lesson.goal, Goal::Number(_))
-            && attempt.candidate == get_initial_candidate(lesson);
-        let verdict = if is_initial && verdict != Verdict::Solved {
-            Verdict::Incomplete(String::new())
-        } else {
-            verdict
+        let Some(verdict) = lesson.goal.check_attempt(&attempt, &lesson.solver) else {
+            return;
         };
-        self.shows_hint &= verdict == self.verdict;
-        self.verdict = verdict;
-        if self.is_solved() {
-            self.model.candidate.hides_answer = false;
-            if let Goal::Mark(number) = goal {
-                self.model
-                    .candidate
-                    .pin_number(number, &self.model.analysis);
-            }
-            self.model.update_state();
+        if verdict == self.verdict && attempt.number.is_none() {
+            return;
         }
+        (self.verdict, self.hint_index) = (verdict, None);
+        if let (Verdict::Wrong(_, Some(cell)), Goal::Number(_)) = (&self.verdict, lesson.goal) {
+            self.model.apply_motion(Motion::To(*cell));
+        } else if self.verdict == Verdict::Solved {
+            candidate.hides_answer = false;
+            if let Goal::Mark(number) = lesson.goal {
+                candidate.pin_number(number, analysis);
+            }
+        }
+        self.model.update_state();
+    }
+
+    /// Shows the next hint. After the last, shows the feedback again.
+    pub fn show_next_hint(&mut self) -> Option<Effect> {
+        let count = self.lesson().hints.len();
+        self.hint_index =
+            Some(self.hint_index.map_or(0, |index| index + 1)).filter(|&index| index < count);
+        (count == 0).then(|| Effect::ShowMessage("This lesson has no hint.".into()))
     }
 
     pub fn toggle_mark(&mut self, cell: Cell) {
@@ -183,9 +159,50 @@ impl LessonSession {
     }
 }
 
-/// A number goal always has a candidate, from which the user steps.
-fn get_initial_candidate(lesson: &Lesson) -> Option<Number> {
-    let first_number = lesson.puzzle.rules.first_number();
-    let default = matches!(lesson.goal, Goal::Number(_)).then_some(first_number);
-    lesson.candidate.or(default)
+/// Returns `false` if `action` could reach `goal`, or reveal how to, without the student's thought.
+const fn is_permitted(action: &Action, goal: Goal) -> bool {
+    use CandidateCommand::{
+        AppendDigit, CancelEntry, ConfirmEntry, FocusPrefix, RemoveDigit, Robot, StartEntry,
+        StepPrefix,
+    };
+    use EditCommand::{Grow, OpenExample, OpenGenerated, OpenRandom, Randomize};
+
+    match (action, goal) {
+        (
+            Action::Tutor(_)
+            | Action::Move(_)
+            | Action::Dialog(_)
+            | Action::OpenDialog(DialogKind::Help)
+            | Action::Copy
+            | Action::ToggleMouse
+            | Action::Terminal(_),
+            _,
+        )
+        | (Action::Candidate(Robot(_)), Goal::Walk(_))
+        | (
+            Action::Candidate(
+                StepPrefix(_) | FocusPrefix(_) | StartEntry | AppendDigit(_) | RemoveDigit
+                | ConfirmEntry | CancelEntry,
+            )
+            | Action::View(ViewCommand::StepItem(_))
+            | Action::PasteText(_),
+            Goal::Number(_),
+        ) => true,
+        (_, Goal::Walk(_) | Goal::Mark(_) | Goal::Number(_))
+        | (
+            Action::ToggleOptimizer
+            | Action::CycleView(_)
+            | Action::ShowView(_)
+            | Action::OpenDialog(DialogKind::Examples)
+            | Action::Edit(OpenExample(_) | OpenGenerated(_)),
+            _,
+        ) => false,
+        // A goal that allows any size asks for a generated grid.
+        (
+            Action::Edit(Randomize | OpenRandom(_) | Grow)
+            | Action::OpenDialog(DialogKind::NewGrid),
+            Goal::Grid(conditions),
+        ) => conditions.allows_resize,
+        _ => true,
+    }
 }

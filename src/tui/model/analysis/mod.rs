@@ -86,16 +86,14 @@ impl Analysis {
         Some(self.answer.value()?.answer())
     }
 
+    /// Returns `None` while it runs.
+    pub fn solver(&self) -> Option<&Solver> {
+        Some(self.answer.value()?)
+    }
+
     /// While the solver runs, returns a number below which every number is spelled.
     pub fn solver_progress(&self) -> Option<Number> {
         Some(self.answer.running_task()?.progress())
-    }
-
-    /// Returns `true` if the incremental solver gave the current answer, without a full solve.
-    pub fn is_answer_incremental(&self) -> bool {
-        self.answer
-            .value()
-            .is_some_and(|solver| solver.is_incremental())
     }
 
     pub fn explanation(&self) -> Option<&Arc<CandidateExplanation>> {

@@ -39,7 +39,11 @@ impl CandidateState {
             entry.map_or(self.pinned_number, |entry| entry.previous_pinned_number);
         let typed_number = entry.and_then(|entry| entry.number);
         let number = match command {
-            CandidateCommand::ConfirmEntry => return None,
+            CandidateCommand::ConfirmEntry => {
+                self.entered_number = typed_number;
+                self.pin_number(typed_number?, analysis);
+                return None;
+            }
             CandidateCommand::AppendDigit(digit) => {
                 if let Err(reason) = check_digit_limit(typed_number) {
                     self.entry = entry;
@@ -52,7 +56,11 @@ impl CandidateState {
                 .map(|number| number / 10),
             _ => None,
         };
-        match number.or(previous_pinned_number) {
+        // A lesson asks for a prediction, so it shows nothing about the number before Enter.
+        match number
+            .filter(|_| !self.hides_answer)
+            .or(previous_pinned_number)
+        {
             Some(number) => self.pin_number(number, analysis),
             None => _ = self.unpin_number(),
         }

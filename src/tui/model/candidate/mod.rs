@@ -44,6 +44,8 @@ pub struct CandidateState {
     /// A lesson hides the answer, so the candidate never follows it.
     pub hides_answer: bool,
     entry: Option<NumberEntry>,
+    /// The number of the last confirmed entry, until a lesson takes it.
+    pub entered_number: Option<Number>,
     /// The viewport should scroll to the walk or the frontier, once it is known.
     reveal_request: Option<RevealCause>,
     /// The generation that the search and the focus belong to.

@@ -24,6 +24,8 @@ pub enum Highlight {
     OnWalk,
     /// Where the robot stands on the walk.
     Robot,
+    /// Shows why an attempt at a lesson is wrong.
+    Mistake,
     /// Part of the selection, which hides any other highlight.
     Selected,
 }
@@ -37,6 +39,7 @@ impl Highlight {
             Self::Critical => theme.activity.not_bold().underlined(),
             Self::OnWalk => theme.walk,
             Self::Robot => theme.robot,
+            Self::Mistake => theme.answer,
             Self::Selected => Style::new().reversed(),
         }
     }
