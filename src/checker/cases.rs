@@ -22,7 +22,7 @@ use crate::{
         Board, Canceled, Control, Number,
         optimize::{ScoredGrid, generate_with_answer},
     },
-    grid::{Cell, Digit, Grid, Moves, RandomGridSpec, Rules},
+    grid::{Cell, Digit, Grid, Moves, RandomGridSpec, Rules, examples::SAMPLE},
 };
 
 /// How many times `suite` and `check` sample each family of small grids.
@@ -46,13 +46,22 @@ const ANSWER_RANGES: [(usize, RangeInclusive<Number>); 10] = [
 const GENERATION_TIMEOUT: Duration = Duration::from_secs(5);
 /// The sides of the smallest corners of [`DEEP`] that defeat a search of 3, 4 and 5 cells.
 const DEEP_SIDES: [usize; 3] = [22, 40, 50];
-const RANDOM_SIDES: [usize; 7] = [12, 18, 25, 35, 50, 100, 250];
+const RANDOM_SIDES: [usize; 12] = [1, 2, 3, 5, 8, 12, 18, 25, 35, 50, 100, 250];
+/// The number of random grids of the largest size.
+const LARGEST_RANDOM_COUNT: usize = 5;
 
 #[derive(Clone, Debug)]
 pub struct TestCase {
     /// How the grid was chosen, as in `random` or `zero-border`. It is not unique.
     pub name: String,
     pub input: ScoredGrid,
+}
+
+impl TestCase {
+    /// Returns `true` if the contest's statement allows the grid: it is random, or the sample.
+    pub fn is_random(&self) -> bool {
+        matches!(&*self.name, "random" | "sample")
+    }
 }
 
 /// Returns distinct tests, sorted by size. Each family of small grids is sampled `round_count` times.
@@ -67,14 +76,18 @@ pub fn generate_cases(
         rng: Generator::seed_from_u64(spec.seed),
         named_grids: Vec::new(),
     };
-    builder.add_edge_cases();
-    builder.add_exposing_grids(pool);
-    for _ in 0..round_count {
-        builder.add_dense_grids();
-        builder.add_chosen_answers(control);
+    // These come first, so that a seed gives the same ones with and without the others.
+    builder.add_random_grids();
+    if !spec.is_random_only {
+        builder.add_edge_cases();
+        builder.add_exposing_grids(pool);
+        for _ in 0..round_count {
+            builder.add_dense_grids();
+            builder.add_chosen_answers(control);
+        }
+        builder.add_corner_grids();
+        builder.add_deep_grids();
     }
-    builder.add_corner_grids();
-    builder.add_large_grids();
 
     let mut named_grids = builder.named_grids;
     named_grids.sort_by_key(|(_, grid)| grid.size().rows());
@@ -205,13 +218,17 @@ impl CaseBuilder {
         }
     }
 
-    fn add_large_grids(&mut self) {
+    fn add_random_grids(&mut self) {
+        self.add_grid("sample", SAMPLE.grid());
         let max_side = self.spec.max_side;
         let smaller_sides = RANDOM_SIDES.into_iter().filter(|&side| side < max_side);
-        for side in smaller_sides.chain([max_side]) {
+        for side in smaller_sides.chain([max_side; LARGEST_RANDOM_COUNT]) {
             let spec = RandomGridSpec::new(create_square_size(side), self.rng.random());
             self.add_grid("random", spec.generate_grid());
         }
+    }
+
+    fn add_deep_grids(&mut self) {
         // With king moves, the random grids are as deep as these.
         if self.spec.rules.moves == Moves::Orthogonal {
             for side in DEEP_SIDES {

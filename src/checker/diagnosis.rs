@@ -7,7 +7,7 @@ use rand::SeedableRng;
 use super::{
     CheckError, Mistake, Outcome, Run, TestCase,
     cases::solve_grid,
-    runner::{BatchEnd, BatchOptions, Runner},
+    runner::{BatchOptions, Runner},
     sampling::{Generator, permute_grid},
 };
 use crate::{engine::optimize::ScoredGrid, grid::Rules};
@@ -25,13 +25,30 @@ const MIN_DISTINCT_FAILURES: usize = 3;
 const MIN_RETEST_SIDE: usize = 12;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Diagnosis {
-    pub mistake: Mistake,
-    /// The number of distinct grids whose output was compared with the model.
-    pub output_count: usize,
+pub enum Diagnosis {
+    /// The model of the mistake predicts the outputs on this many distinct grids.
+    Mistake(Mistake, usize),
+    /// The solution is right if its input has this format instead.
+    InputFormat(&'static InputFormat),
+    /// On all of this many grids, the solution crashes or finds almost nothing, as if it had not read them.
+    NeverRight(usize),
 }
 
-/// Returns `None` unless the evidence for one mistake is complete by `deadline`.
+/// A format that a solution may expect by mistake.
+#[derive(Debug)]
+pub struct InputFormat {
+    pub description: &'static str,
+    convert: fn(&str) -> String,
+}
+
+#[rustfmt::skip]
+const INPUT_FORMATS: &[InputFormat] = &[
+    InputFormat { description: "starts with a count of cases", convert: |text| format!("1\n{text}") },
+    InputFormat { description: "has no spaces between its digits", convert: |text| text.replace(' ', "") },
+    InputFormat { description: "gives the size twice", convert: |text| format!("{} {text}", text.lines().next().unwrap_or_default()) },
+];
+
+/// Returns `None` unless the evidence for one diagnosis is complete by `deadline`.
 pub fn diagnose_failure(
     runner: &mut Runner,
     failure: &Run,
@@ -39,12 +56,65 @@ pub fn diagnose_failure(
     untested_cases: &[TestCase],
     deadline: Instant,
 ) -> Result<Option<Diagnosis>, CheckError> {
-    if !matches!(failure.outcome, Outcome::Number(_)) {
+    if failure.outcome == Outcome::Timeout {
         return Ok(None);
     }
+    match find_mistake(runner, failure, pool, untested_cases, deadline)? {
+        None => check_input_formats(runner, pool, deadline),
+        diagnosis => Ok(diagnosis),
+    }
+}
+
+/// If the solution is wrong on every control grid, tries those grids in each of [`INPUT_FORMATS`].
+fn check_input_formats(
+    runner: &mut Runner,
+    pool: &[ScoredGrid],
+    deadline: Instant,
+) -> Result<Option<Diagnosis>, CheckError> {
+    let options = BatchOptions {
+        time_limit: runner.options.time_limit,
+        deadline: Some(deadline),
+    };
+    // An answer of one digit can be right by chance, even if most of the grid is misread.
+    let inputs = pool
+        .iter()
+        .filter(|input| input.answer > 10)
+        .take(CONTROL_COUNT)
+        .cloned();
+    let input_count = inputs.clone().count();
+    let mut has_plausible_output = false;
+    let is_wrong = |run: &Run| {
+        has_plausible_output |= match &run.outcome {
+            Outcome::Number(output) => *output > 10,
+            Outcome::Malformed(text) => text.contains(char::is_alphabetic),
+            _ => false,
+        };
+        !run.is_correct()
+    };
+    if input_count < MIN_DISTINCT_FAILURES
+        || !runner.is_true_of_all(inputs.clone(), options, is_wrong)?
+    {
+        return Ok(None);
+    }
+    for format in INPUT_FORMATS {
+        runner.convert_input = Some(format.convert);
+        if runner.is_true_of_all(inputs.clone(), options, Run::is_correct)? {
+            return Ok(Some(Diagnosis::InputFormat(format)));
+        }
+    }
+    Ok((!has_plausible_output).then_some(Diagnosis::NeverRight(input_count)))
+}
+
+fn find_mistake(
+    runner: &mut Runner,
+    failure: &Run,
+    pool: &[ScoredGrid],
+    untested_cases: &[TestCase],
+    deadline: Instant,
+) -> Result<Option<Diagnosis>, CheckError> {
     let rules = runner.options.spec.rules;
     let mut models = Mistake::list_all(rules);
-    models.retain(|&model| (runner.history.iter()).all(|run| is_consistent(model, run, rules)));
+    models.retain(|&model| (runner.history.iter()).all(|run| model.is_consistent_with(run, rules)));
     let mut experiment = Experiment {
         runner,
         rules,
@@ -59,15 +129,6 @@ pub fn diagnose_failure(
     let inputs = untested_cases.iter().map(|case| case.input.clone());
     experiment.run_inputs(inputs.filter(|input| input.grid.size().rows() <= max_side))?;
     Ok(experiment.draw_conclusion())
-}
-
-/// A timeout has no output, so it refutes no model. No model crashes or prints anything but a number.
-fn is_consistent(model: Mistake, run: &Run, rules: Rules) -> bool {
-    match run.outcome {
-        Outcome::Number(output) => model.predict_output(&run.input, rules) == Some(output),
-        Outcome::Timeout => true,
-        Outcome::Malformed(_) | Outcome::OutputLimit | Outcome::Crash { .. } => false,
-    }
 }
 
 struct Experiment<'a, 'b> {
@@ -89,12 +150,10 @@ impl Experiment<'_, '_> {
             deadline: Some(self.deadline),
         };
         let (models, rules) = (&mut self.models, self.rules);
-        let refutes_all_models = |run: &Run| {
-            models.retain(|&model| is_consistent(model, run, rules));
-            models.is_empty()
-        };
-        let batch_end = self.runner.run_until(inputs, options, refutes_all_models)?;
-        Ok(matches!(batch_end, BatchEnd::Completed))
+        self.runner.is_true_of_all(inputs, options, |run| {
+            models.retain(|&model| model.is_consistent_with(run, rules));
+            !models.is_empty()
+        })
     }
 
     /// Runs each grid of `pool` on which the remaining models disagree.
@@ -138,18 +197,20 @@ impl Experiment<'_, '_> {
         // Variants that no small grid separates, such as `NoRevisit` and `NoStepBack`, share a name.
         let mistake = *self.models.first()?;
         let is_unique = (self.models.iter()).all(|model| model.name() == mistake.name());
-        let (mut grids, mut failures) = (HashSet::new(), HashSet::new());
-        for run in &self.runner.history {
-            if let Outcome::Number(output) = run.outcome {
-                grids.insert(&run.input.grid);
-                if !run.is_correct() {
-                    failures.insert((run.input.answer, output));
-                }
+        let (mut grids, mut failures) = (HashSet::new(), Vec::new());
+        for run in self
+            .runner
+            .history
+            .iter()
+            .filter(|run| run.outcome != Outcome::Timeout)
+        {
+            grids.insert(&run.input.grid);
+            let failure = (run.input.answer, &run.outcome);
+            if !run.is_correct() && !failures.contains(&failure) {
+                failures.push(failure);
             }
         }
-        (is_unique && failures.len() >= MIN_DISTINCT_FAILURES).then_some(Diagnosis {
-            mistake,
-            output_count: grids.len(),
-        })
+        (is_unique && failures.len() >= MIN_DISTINCT_FAILURES)
+            .then_some(Diagnosis::Mistake(mistake, grids.len()))
     }
 }

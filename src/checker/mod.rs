@@ -4,11 +4,13 @@
 //! |---|---|
 //! | `cases`, `sampling` | The tests, and the pool of small grids for further tests |
 //! | `models`, `model_solver` | The usual mistakes, and the output that each causes |
+//! | `languages` | Compiling a source file |
 //! | `process`, `runner` | One run of the solution; a batch of runs on all threads |
 //! | `shrink`, `diagnosis` | What follows a failure |
 
 mod cases;
 mod diagnosis;
+pub mod languages;
 mod model_solver;
 mod models;
 mod process;
@@ -81,6 +83,8 @@ pub struct CheckResult {
     /// The shrunk failure, or `None` if the solution is accepted.
     pub failure: Option<Run>,
     pub diagnosis: Option<Diagnosis>,
+    /// The number of random tests, if the solution fails only on other grids.
+    pub passed_random_count: Option<usize>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -108,6 +112,7 @@ pub fn check_solution(
             test_count: cases.len(),
             failure: None,
             diagnosis: None,
+            passed_random_count: None,
         });
     };
 
@@ -115,9 +120,22 @@ pub fn check_solution(
         let budget = TARGET_DURATION.saturating_sub(start_time.elapsed()) / phase_count;
         Instant::now() + budget.clamp(MIN_PHASE_DURATION, MAX_PHASE_DURATION)
     };
+    let untested_cases = &cases[index + 1..];
+    let random_inputs = untested_cases
+        .iter()
+        .filter(|case| case.is_random())
+        .map(|case| case.input.clone());
+    let random_options = BatchOptions {
+        time_limit: options.time_limit,
+        deadline: Some(compute_deadline(3)),
+    };
+    let passes_random_cases = !cases[index].is_random()
+        && runner.is_true_of_all(random_inputs, random_options, Run::is_correct)?;
+    // A large random grid can show a second mistake, which would prevent a diagnosis of the first.
+    runner.history.truncate(index + 1);
+
     let failure = shrink::shrink_failure(&mut runner, failure, &pool, compute_deadline(2))?;
     runner.set_progress(Progress::Diagnosing);
-    let untested_cases = &cases[index + 1..];
     let deadline = compute_deadline(1);
     let diagnosis =
         diagnosis::diagnose_failure(&mut runner, &failure, &pool, untested_cases, deadline)?;
@@ -125,6 +143,8 @@ pub fn check_solution(
         test_count: index + 1,
         failure: Some(failure),
         diagnosis,
+        passed_random_count: passes_random_cases
+            .then(|| cases.iter().filter(|case| case.name == "random").count()),
     })
 }
 

@@ -2,7 +2,10 @@
 
 use strum::VariantArray;
 
-use super::model_solver::{ModelSolver, Offset, RevisitPolicy, Sides, Wrap};
+use super::{
+    Outcome, Run,
+    model_solver::{ModelSolver, Offset, RevisitPolicy, Sides, Wrap},
+};
 use crate::{
     engine::{Number, optimize::ScoredGrid},
     grid::{Moves, Rule, Rules},
@@ -23,6 +26,13 @@ pub enum Mistake {
     NoStepBack,
     /// Tries walks of at most this many cells.
     DepthLimit(u32),
+    /// Prints nothing, 0 or -1 if every number of this many digits is spelled.
+    FullTable(u32),
+    /// Prints the answer plus this.
+    OffByOne(i64),
+    /// Prints the answer among other text.
+    ExtraOutput(NumberPosition),
+    NoOutput,
     /// Walks on a line of zeros beyond these sides.
     ZeroBorder(Sides),
     WrapAround(Wrap),
@@ -32,6 +42,13 @@ pub enum Mistake {
     IgnoredBorder(Sides),
     /// Starts on the outermost line of these sides, but never enters it.
     UnreachableBorder(Sides),
+}
+
+/// Which of the numbers in an output is the answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NumberPosition {
+    First,
+    Last,
 }
 
 impl Wrap {
@@ -54,6 +71,9 @@ impl Mistake {
         let mut mistakes: Vec<_> = Rule::VARIANTS.iter().map(invert_rule).collect();
         mistakes.extend([Self::NoRevisit, Self::NoStepBack]);
         mistakes.extend((1..=MAX_DEPTH_LIMIT).map(Self::DepthLimit));
+        mistakes.extend((3..=MAX_DEPTH_LIMIT).map(Self::FullTable));
+        mistakes.extend([Self::OffByOne(-1), Self::OffByOne(1), Self::NoOutput]);
+        mistakes.extend([NumberPosition::First, NumberPosition::Last].map(Self::ExtraOutput));
         mistakes.extend(Wrap::VARIANTS.iter().copied().map(Self::WrapAround));
         mistakes.extend(directions.map(Self::MissingDirection));
         if rules.moves == Moves::Orthogonal {
@@ -77,7 +97,10 @@ impl Mistake {
             Self::OmittedRule(Rule::Stay) => "no-standing-still",
             Self::OmittedRule(Rule::FromZero) => "from-one",
             Self::NoRevisit | Self::NoStepBack => "no-revisit",
-            Self::DepthLimit(_) => "depth-limit",
+            Self::DepthLimit(_) | Self::FullTable(_) => "depth-limit",
+            Self::OffByOne(_) => "off-by-one",
+            Self::ExtraOutput(_) => "extra-output",
+            Self::NoOutput => "no-output",
             Self::ZeroBorder(_) => "zero-border",
             Self::WrapAround(_) => "wrap-around",
             Self::MissingDirection(_) | Self::OnlyDownAndRight => "missing-direction",
@@ -86,13 +109,22 @@ impl Mistake {
         }
     }
 
-    /// Returns what a solution with only this mistake prints for `input`, or `None` if that is too
-    /// expensive to compute.
+    /// Returns what a solution with only this mistake prints for `input`, or `None` if that is no
+    /// number or is too expensive to compute.
     pub fn predict_output(self, input: &ScoredGrid, rules: Rules) -> Option<Number> {
         let mut solver = ModelSolver::new(&input.grid, rules);
         match self {
-            // This needs no search, so it is predicted on grids of any size.
+            // These need no search, so they are predicted on grids of any size.
             Self::DepthLimit(depth) => return Some(input.answer.min(Number::pow(10, depth))),
+            Self::FullTable(depth) => {
+                return Some(if input.answer < Number::pow(10, depth) {
+                    input.answer
+                } else {
+                    0
+                });
+            }
+            Self::OffByOne(offset) => return input.answer.checked_add_signed(offset),
+            Self::ExtraOutput(_) | Self::NoOutput => return None,
             Self::ExtraRule(rule) | Self::OmittedRule(rule) => {
                 solver = ModelSolver::new(&input.grid, rules.with_toggled(rule));
             }
@@ -109,6 +141,31 @@ impl Mistake {
             Self::UnreachableBorder(sides) => solver.move_bounds.expand_sides(sides, -1),
         }
         solver.compute_answer()
+    }
+
+    /// Returns `false` if `run` refutes this mistake. A timeout has no output, so it refutes none.
+    pub fn is_consistent_with(self, run: &Run, rules: Rules) -> bool {
+        let predicts = |output| self.predict_output(&run.input, rules) == Some(output);
+        match (self, &run.outcome) {
+            (_, Outcome::Timeout) => true,
+            (Self::ExtraOutput(position), Outcome::Malformed(text)) => {
+                let mut numbers = text
+                    .split(|character: char| !character.is_ascii_digit())
+                    .filter(|digits| !digits.is_empty());
+                let number = match position {
+                    NumberPosition::First => numbers.next(),
+                    NumberPosition::Last => numbers.next_back(),
+                };
+                number == Some(&run.input.answer.to_string())
+            }
+            (Self::ExtraOutput(_), _) => run.is_correct(),
+            (Self::NoOutput, Outcome::Malformed(text)) => text.is_empty(),
+            (Self::FullTable(_), Outcome::Malformed(text)) => {
+                matches!(&**text, "" | "-1") && predicts(0)
+            }
+            (_, &Outcome::Number(output)) => predicts(output),
+            (_, Outcome::Malformed(_) | Outcome::OutputLimit | Outcome::Crash { .. }) => false,
+        }
     }
 
     /// Returns `true` if a solution with this mistake is known to fail on `input`.

@@ -3,6 +3,7 @@
 use std::{
     ffi::OsString,
     io::{self, ErrorKind, Read, Seek, Write},
+    path::PathBuf,
     process::{ExitStatus, Stdio},
     sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender},
     thread,
@@ -41,18 +42,40 @@ pub enum Outcome {
 }
 
 /// A solution that is a program with arguments.
-pub struct ProcessSolution(Vec<OsString>);
+pub struct ProcessSolution {
+    command: Vec<OsString>,
+    working_directory: PathBuf,
+}
 
 impl ProcessSolution {
     /// `command` must not be empty.
-    pub fn new(command: Vec<OsString>) -> Self {
-        // While SIGCHLD is ignored, which a process inherits, the system discards every exit status.
-        #[cfg(unix)]
-        // SAFETY: the default action is valid, and the program has no handler for SIGCHLD.
-        unsafe {
-            libc::signal(libc::SIGCHLD, libc::SIG_DFL);
+    pub fn new(command: Vec<OsString>, working_directory: PathBuf) -> Self {
+        Self {
+            command,
+            working_directory,
         }
-        Self(command)
+    }
+
+    /// Changes the settings of this process that a solution or a compiler would inherit.
+    pub fn prepare_process() {
+        #[cfg(unix)]
+        {
+            use rustix::process::{Resource, getrlimit, setrlimit};
+            /// Judges limit the stack only by their memory limit, which is typically this.
+            const STACK_BYTES: u64 = 256 << 20;
+
+            // While SIGCHLD is ignored, the system discards every exit status.
+            // SAFETY: the default action is valid, and the program has no handler for SIGCHLD.
+            unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
+            let mut limit = getrlimit(Resource::Stack);
+            limit.current = (limit.current).map(|bytes| {
+                bytes
+                    .max(STACK_BYTES)
+                    .min(limit.maximum.unwrap_or(u64::MAX))
+            });
+            // If this fails, the solution runs with the usual stack.
+            let _ = setrlimit(Resource::Stack, limit);
+        }
     }
 }
 
@@ -63,58 +86,50 @@ impl Solution for ProcessSolution {
         time_limit: Duration,
         should_stop: &dyn Fn() -> bool,
     ) -> Result<Outcome, CheckError> {
-        run_process(&self.0, input, time_limit, should_stop)
-    }
-}
-
-fn run_process(
-    command: &[OsString],
-    input: &str,
-    time_limit: Duration,
-    should_stop: &dyn Fn() -> bool,
-) -> Result<Outcome, CheckError> {
-    if should_stop() {
-        return Err(Canceled.into());
-    }
-    let mut group = ProcessGroupGuard::spawn_command(command, input)?;
-    let start_time = Instant::now();
-    let mut capture = OutputCapture::start_readers(group.0.as_mut())?;
-    let status = loop {
-        if !capture.receive_chunk() {
-            thread::sleep(EXIT_POLL_INTERVAL);
-        }
-        // The wrapper's own `try_wait` waits for the whole group, and can drop the leader's status.
-        if let Some(status) = group.0.inner_mut().try_wait()? {
-            break status;
-        }
         if should_stop() {
             return Err(Canceled.into());
         }
-        if capture.is_over_limit() {
-            return Ok(Outcome::OutputLimit);
-        }
-        if start_time.elapsed() > time_limit {
-            return Ok(Outcome::Timeout);
-        }
-    };
-    // Killing the descendants closes their ends of the pipes.
-    drop(group);
-    capture.drain_pipes();
-    Ok(capture.into_outcome(status))
+        let mut group = ProcessGroupGuard::spawn_command(self, input)?;
+        let start_time = Instant::now();
+        let mut capture = OutputCapture::start_readers(group.0.as_mut())?;
+        let status = loop {
+            if !capture.receive_chunk() {
+                thread::sleep(EXIT_POLL_INTERVAL);
+            }
+            // The wrapper's own `try_wait` waits for the whole group, and can drop the leader's status.
+            if let Some(status) = group.0.inner_mut().try_wait()? {
+                break status;
+            }
+            if should_stop() {
+                return Err(Canceled.into());
+            }
+            if capture.is_over_limit() {
+                return Ok(Outcome::OutputLimit);
+            }
+            if start_time.elapsed() > time_limit {
+                return Ok(Outcome::Timeout);
+            }
+        };
+        // Killing the descendants closes their ends of the pipes.
+        drop(group);
+        capture.drain_pipes();
+        Ok(capture.into_outcome(status))
+    }
 }
 
 /// Kills the process group, or the job object on Windows, when it is dropped.
 struct ProcessGroupGuard(Box<dyn ChildWrapper>);
 
 impl ProcessGroupGuard {
-    fn spawn_command(command: &[OsString], input: &str) -> Result<Self, CheckError> {
+    fn spawn_command(solution: &ProcessSolution, input: &str) -> Result<Self, CheckError> {
         // Unlike a pipe, a file cannot block the writer when the solution does not read it.
         let mut input_file = tempfile::tempfile()?;
         input_file.write_all(input.as_bytes())?;
         input_file.rewind()?;
-        let mut wrapper = CommandWrap::with_new(&command[0], |builder| {
+        let mut wrapper = CommandWrap::with_new(&solution.command[0], |builder| {
             builder
-                .args(&command[1..])
+                .args(&solution.command[1..])
+                .current_dir(&solution.working_directory)
                 .stdin(input_file)
                 .stdout(Stdio::piped())
                 .stderr(Stdio::piped());

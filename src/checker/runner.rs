@@ -58,6 +58,8 @@ pub struct Runner<'a> {
     /// The runs of all batches, each up to its match. Later runs are dropped, as they depend on timing.
     pub history: Vec<Run>,
     pub is_sequential: AtomicBool,
+    /// Rewrites each input from the contest's format.
+    pub convert_input: Option<fn(&str) -> String>,
 }
 
 impl<'a> Runner<'a> {
@@ -71,12 +73,24 @@ impl<'a> Runner<'a> {
             control,
             progress,
             history: Vec::new(),
+            convert_input: None,
             is_sequential: (control.thread_count() == 1).into(),
         }
     }
 
     pub fn set_progress(&self, progress: Progress) {
         *self.progress.lock().expect("no holder of the lock panics") = progress;
+    }
+
+    /// Returns `true` if every one of `inputs` was run, and `predicate` holds for each run.
+    pub fn is_true_of_all(
+        &mut self,
+        inputs: impl Iterator<Item = ScoredGrid> + Send,
+        options: BatchOptions,
+        mut predicate: impl FnMut(&Run) -> bool + Send,
+    ) -> Result<bool, CheckError> {
+        let batch_end = self.run_until(inputs, options, |run| !predicate(run))?;
+        Ok(matches!(batch_end, BatchEnd::Completed))
     }
 
     /// Runs the solution on `inputs`, and passes the runs to `is_match` in order until it returns `true`.
@@ -102,6 +116,10 @@ impl<'a> Runner<'a> {
         let exclusion_lock = RwLock::new(());
         let run_solution = |input: ScoredGrid, is_alone: bool| {
             let text = text::write(&input.grid, Format::Contest);
+            let text = self
+                .convert_input
+                .map(|convert| convert(&text))
+                .unwrap_or(text);
             let _exclusive_guard = is_alone.then(|| exclusion_lock.write());
             let _shared_guard = (!is_alone).then(|| exclusion_lock.read());
             let outcome =

@@ -31,6 +31,8 @@ pub struct CaseSpec {
     /// The largest N, which `rules` must admit.
     pub max_side: usize,
     pub seed: u64,
+    /// Omits every grid that the contest's statement rules out.
+    pub is_random_only: bool,
 }
 
 /// Returns distinct small grids. The sides alternate, so any prefix has a mix of them.

@@ -39,7 +39,10 @@ pub struct CheckJson<'a> {
     file: Option<&'a str>,
     expected: Option<Number>,
     actual: Option<Number>,
+    /// The output, if it is not a number.
+    output: Option<&'a str>,
     diagnosis: Option<&'static str>,
+    random_tests_passed: Option<usize>,
 }
 
 impl CheckReport<'_> {
@@ -52,8 +55,15 @@ impl CheckReport<'_> {
             Some(Outcome::Timeout) => ("time-limit", None),
             Some(Outcome::Crash { .. }) => ("runtime-error", None),
         };
-        // A cap of 10 or 100 has likelier causes than a depth limit, and outputs cannot tell them apart.
-        let mistake = self.result.diagnosis.map(|diagnosis| diagnosis.mistake);
+        let diagnosis = match self.result.diagnosis {
+            // A cap of 10 or 100 has likelier causes than a depth limit, and outputs cannot tell them apart.
+            None
+            | Some(Diagnosis::Mistake(Mistake::DepthLimit(..=2), _) | Diagnosis::NeverRight(_)) => {
+                None
+            }
+            Some(Diagnosis::Mistake(mistake, _)) => Some(mistake.name()),
+            Some(Diagnosis::InputFormat(_)) => Some("input-format"),
+        };
         CheckJson {
             verdict,
             test_count: self.result.test_count,
@@ -61,9 +71,12 @@ impl CheckReport<'_> {
             file: self.file,
             expected: failure.map(|run| run.input.answer),
             actual,
-            diagnosis: mistake
-                .filter(|mistake| !matches!(mistake, Mistake::DepthLimit(..=2)))
-                .map(Mistake::name),
+            output: match failure.map(|run| &run.outcome) {
+                Some(Outcome::Malformed(text)) => Some(text),
+                _ => None,
+            },
+            diagnosis,
+            random_tests_passed: self.result.passed_random_count,
         }
     }
 
@@ -77,15 +90,27 @@ impl CheckReport<'_> {
             lines.extend(format_rows(&failure.input.grid));
         }
         let mut disputed_number = None;
+        // An explanation of the number would point at the search.
+        let is_input_or_output_wrong = matches!(
+            self.result.diagnosis,
+            Some(
+                Diagnosis::Mistake(Mistake::OffByOne(_) | Mistake::FullTable(_), _)
+                    | Diagnosis::InputFormat(_)
+                    | Diagnosis::NeverRight(_)
+            )
+        );
         match &failure.outcome {
-            &Outcome::Number(output) => {
+            &Outcome::Number(output) if !is_input_or_output_wrong => {
                 disputed_number = Some(output.min(failure.input.answer));
                 lines.extend(explain_dispute(failure, output, self.spec.rules));
             }
             Outcome::Crash { stderr_tail, .. } => lines.extend(format_stderr(stderr_tail)),
-            Outcome::Malformed(_) | Outcome::OutputLimit | Outcome::Timeout => {}
+            _ => {}
         }
         lines.extend(self.result.diagnosis.map(format_diagnosis));
+        lines.extend(self.result.passed_random_count.map(|count| {
+            format!("That grid is crafted. The contest's statement promises random grids, and the solution passed all {count} random grids. --random-only tests only those.")
+        }));
         if let Some(file) = self.file {
             let command = format_explore_command(file, disputed_number, self.spec.rules);
             lines.push(format!("Explore it: {command}"));
@@ -153,7 +178,7 @@ fn format_rows(grid: &Grid) -> impl Iterator<Item = String> {
 fn explain_dispute(failure: &Run, output: Number, rules: Rules) -> Vec<String> {
     let (grid, answer) = (&failure.input.grid, failure.input.answer);
     if output < rules.first_number() {
-        return vec!["The solution takes 0 as the answer, but counting starts at 1.".into()];
+        return vec!["The solution takes 0 as the answer, but the judge counts from 1. The statement can be read either way, and --from-zero tests your reading.".into()];
     }
     let board = Board::new(grid, rules);
     if output < answer {
@@ -223,15 +248,27 @@ fn format_explore_command(file: &str, number: Option<Number>, rules: Rules) -> S
 }
 
 fn format_diagnosis(diagnosis: Diagnosis) -> String {
-    let (model, location) = describe_mistake(diagnosis.mistake);
-    let output_count = diagnosis.output_count;
-    format!("All {output_count} outputs match {model}. Check {location}.")
+    const FORMAT_ADVICE: &str = "Check the input format: standard input has a line with N, then N rows of digits separated by spaces.";
+    match diagnosis {
+        Diagnosis::Mistake(mistake, output_count) => {
+            let (model, location) = describe_mistake(mistake);
+            format!("All {output_count} outputs match {model}. Check {location}.")
+        }
+        Diagnosis::InputFormat(format) => format!(
+            "The solution is right if the input {}. {FORMAT_ADVICE}",
+            format.description
+        ),
+        Diagnosis::NeverRight(count) => {
+            format!("It is wrong on all of {count} other grids too. {FORMAT_ADVICE}")
+        }
+    }
 }
 
 /// Returns a description of the model, and the part of a solution that usually has the mistake.
 fn describe_mistake(mistake: Mistake) -> (String, &'static str) {
     const MOVES: &str = "the list of moves";
     const BOUNDS: &str = "the bounds test";
+    const DEPTH: &str = "the depth limit and the size of the table of numbers";
     const FIRST_NUMBER: &str = "the first number that is tried";
     let (behavior, location) = match mistake {
         Mistake::ExtraRule(Rule::King) => ("can also move diagonally".into(), MOVES),
@@ -251,9 +288,33 @@ fn describe_mistake(mistake: Mistake) -> (String, &'static str) {
                     "that the robot can step onto a 0, which a bounds test such as `if (a[x][y])` forbids; then the depth limit"
                 }
                 2 => "that the robot can spell two zeros in a row; then the depth limit",
-                _ => "the depth limit and the size of the table of numbers",
+                _ => DEPTH,
             };
             return (format!("the answer or {cap}, whichever is smaller"), causes);
+        }
+        Mistake::FullTable(depth) => {
+            let model =
+                format!("the answer if it has at most {depth} digits, and no answer otherwise");
+            return (model, DEPTH);
+        }
+        Mistake::OffByOne(offset) => {
+            let model = format!(
+                "the answer {} one",
+                if offset < 0 { "minus" } else { "plus" }
+            );
+            return (model, "the number that is printed once the search ends");
+        }
+        Mistake::ExtraOutput(_) => {
+            return (
+                "the answer among other text".into(),
+                "for a prompt, a label or a debug line",
+            );
+        }
+        Mistake::NoOutput => {
+            return (
+                "an empty output".into(),
+                "for `freopen` or another write to a file, and that `main` is called",
+            );
         }
         Mistake::ZeroBorder(Sides::All) => ("can step outside the grid onto zeros".into(), BOUNDS),
         Mistake::ZeroBorder(sides) => {

@@ -32,5 +32,5 @@ pub use paths::{canonicalize_path, format_path, get_state_directory, is_stream_p
 pub use recent_files::{add_recent_file, read_recent_files};
 pub use recovery_data::RecoveryData;
 pub use recovery_store::RecoveryStore;
-pub use temp_file::create_new_file;
+pub use temp_file::{create_new_file, has_contents};
 pub use tutorial_progress::TutorialProgress;

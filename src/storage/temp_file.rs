@@ -91,6 +91,14 @@ pub fn create_new_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     temp_file.rename_to_new(path)
 }
 
+/// Returns `true` if `path` is a regular file that holds exactly `text`.
+pub fn has_contents(path: &Path, text: &str) -> bool {
+    // Reading a pipe would block, and reading a huge file is needless.
+    fs::metadata(path)
+        .is_ok_and(|metadata| metadata.is_file() && metadata.len() == text.len() as u64)
+        && fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes())
+}
+
 /// Flushes `file` to disk, if its file system supports that.
 pub(super) fn sync_file(file: &File) -> io::Result<()> {
     match file.sync_all() {

@@ -193,12 +193,13 @@ fn check_marks(number: Number, attempt: &Attempt<'_>, board: &Board) -> Verdict 
     );
     if let Some(&cell) = attempt.marks.iter().find(|&&cell| !frontier.contains(cell)) {
         let cause = if board.grid()[cell] == Some(digit) {
-            format!("no cell after {} is one step from it", number / 10)
+            format!("no cell that is left after {} is next to it", number / 10)
         } else {
             format!("it does not hold {}", format_digit_article(digit))
         };
-        let reason =
-            format!("The robot cannot be on {cell} after {number}: {cause}. Enter removes a mark.");
+        let reason = format!(
+            "The robot cannot be on {cell} after {number}: {cause}. Enter on that cell removes the mark."
+        );
         return Verdict::Wrong(reason, Some(cell));
     }
     match attempt.marks.len() {

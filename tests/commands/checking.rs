@@ -22,7 +22,7 @@ use serde_json::{Value, json};
 use crate::{
     solutions::get_solution_path,
     support::{
-        program::{ProgramOutput, build_command, run_command, run_program},
+        program::{ProgramOutput, build_command, run_command, run_program, run_program_in},
         reference_solver,
     },
 };
@@ -102,6 +102,7 @@ fn correct_solutions_are_accepted() {
         let expected = json!({
             "verdict": "accepted", "test_count": null, "seed": "1", "file": null,
             "expected": null, "actual": null, "diagnosis": null,
+            "output": null, "random_tests_passed": null,
         });
         assert_eq!(report, expected, "{flags} {variant}");
     }
@@ -111,6 +112,7 @@ fn correct_solutions_are_accepted() {
 fn modeled_mistakes_are_shrunk_and_diagnosed() {
     for (variant, diagnosis, max_side) in [
         ("from-zero", "from-zero", 1),
+        ("minus-one", "off-by-one", 1),
         ("diagonal", "diagonal-moves", 4),
         ("stay", "standing-still", 4),
         ("search exclude-recent=99", "no-revisit", 6),
@@ -159,7 +161,6 @@ fn mistakes_without_a_model_get_no_diagnosis() {
         ("diagonal stay", 4),
         ("table-length=128 guard-table", 8),
         ("array-side=49", 50),
-        ("minus-one", 1),
         ("zero-for-ten", 3),
         // These print what `from-zero` and `skip-last-row` do on the first grid.
         ("constant=0", 1),
@@ -285,6 +286,7 @@ fn find_timeout_side(is_slow: fn(usize, usize) -> bool) -> Option<usize> {
             rules: Rules::default(),
             max_side: 20,
             seed: 1,
+            is_random_only: false,
         },
     };
     let result = check_solution(
@@ -364,16 +366,131 @@ fn the_counterexample_replaces_no_file() {
     assert_eq!(read_file("a.txt"), "other contents");
     assert_eq!(get_side(&read_file("a-2.txt")), 1);
 
+    let output = run_check_in(directory.path(), "-o a.txt --seed 1", "silent");
+    let repeated_output = run_check_in(directory.path(), "-o a.txt --seed 1", "silent");
+    assert_eq!(output.stdout, repeated_output.stdout);
+
     let output = run_check_in(directory.path(), "-o absent/a.txt", "minus-one");
     assert!(output.stdout.starts_with("Wrong answer on a 1×1 grid: "));
     assert!(output.stderr.contains("cannot save absent/a.txt"));
 }
 
 #[test]
+fn mistakes_in_input_and_output_are_named() {
+    for (variant, diagnosis, output) in [
+        ("label", json!("extra-output"), json!("\u{1b}[1mAnswer: 1")),
+        ("silent", json!("no-output"), json!("")),
+        ("depth=3 silent-from=1000", json!("depth-limit"), json!("")),
+        ("case-count", json!("input-format"), json!(null)),
+        ("label diagonal", json!(null), json!("\u{1b}[1mAnswer: 1")),
+    ] {
+        let (report, _) = run_json_check(DEFAULT_FLAGS, variant);
+        assert_eq!(
+            [&report["diagnosis"], &report["output"]],
+            [&diagnosis, &output],
+            "{variant}"
+        );
+    }
+    for (variant, is_format_named) in [
+        ("case-count", true),
+        ("constant=1", true),
+        ("label diagonal", false),
+        ("minus-one", false),
+    ] {
+        let stdout = run_check(DEFAULT_FLAGS, variant).stdout;
+        assert_eq!(
+            stdout.contains("Check the input format"),
+            is_format_named,
+            "{stdout}"
+        );
+        assert!(!stdout.contains("this walk"), "{stdout}");
+    }
+}
+
+#[test]
+fn a_solution_that_fails_only_crafted_grids_is_told_so() {
+    let stdout = run_check(DEFAULT_FLAGS, "depth=5").stdout;
+    assert!(
+        stdout.contains("passed all 14 random grids. --random-only"),
+        "{stdout}"
+    );
+    let stdout = run_check(&format!("{DEFAULT_FLAGS} --random-only"), "depth=5").stdout;
+    assert_eq!(stdout, "Accepted: all 15 tests passed, up to 50×50.\n");
+    assert!(
+        !run_check(DEFAULT_FLAGS, "diagonal")
+            .stdout
+            .contains("crafted")
+    );
+}
+
+#[test]
+fn counting_from_zero_and_a_full_table_are_found_in_two_runs() {
+    let variant = "from-zero depth=4 silent-from=10000";
+    let stdout = run_check(DEFAULT_FLAGS, variant).stdout;
+    assert!(
+        stdout.contains("counts from 0") && stdout.contains("--from-zero tests"),
+        "{stdout}"
+    );
+    let (report, _) = run_json_check(&format!("{DEFAULT_FLAGS} --from-zero"), variant);
+    assert_eq!(report["diagnosis"], "depth-limit");
+}
+
+#[test]
+fn a_source_file_is_compiled_with_a_large_stack_and_takes_flags_after_it() {
+    let directory = tempfile::tempdir().unwrap();
+    let run_source = |source: &str| {
+        fs::write(directory.path().join("my-solution.rs"), source).unwrap();
+        run_program_in(
+            directory.path(),
+            "check my-solution.rs --max-size 1 --from-zero --random-only --seed 1",
+            "",
+        )
+    };
+    let output = run_source("fn main() { let x: u8 = \"\"; }");
+    assert_eq!((output.status, &*output.stdout), (2, ""));
+    for expected in [
+        "rustc -O",
+        "mismatched types",
+        "my-solution.rs does not compile",
+    ] {
+        assert!(output.stderr.contains(expected), "{}", output.stderr);
+    }
+    let stack_bytes = if cfg!(target_os = "linux") {
+        30_000_000
+    } else {
+        1
+    };
+    let output = run_source(&format!(
+        r#"fn main() {{
+            std::hint::black_box(&mut [0_u8; {stack_bytes}]);
+            std::fs::write("litter", "").unwrap();
+            println!("{{}}", u8::from(std::io::read_to_string(std::io::stdin()).unwrap().contains('0')));
+        }}"#
+    ));
+    assert!(
+        output.stdout.starts_with("Accepted"),
+        "{}{}",
+        output.stdout,
+        output.stderr
+    );
+    assert_eq!(fs::read_dir(directory.path()).unwrap().count(), 1);
+}
+
+#[test]
 fn bad_usage_exits_with_2_and_no_verdict() {
     for (arguments, message) in [
         ("check -- ./absent", "cannot start ./absent"),
-        ("check", "<COMMAND>"),
+        ("check absent.cpp", "absent.cpp: "),
+        #[cfg(unix)]
+        ("check -- sh absent.sh", "cannot start the solution: "),
+        #[cfg(unix)]
+        ("check -- env absent", "cannot start the solution: "),
+        #[cfg(unix)]
+        (
+            "check /etc/passwd",
+            "neither executable nor a source file (.c .cpp",
+        ),
+        ("check", "<SOLUTION>"),
         ("check --max-size 501 -- a", "1..=500"),
         ("check --time-limit 0 -- a", "more than 0 seconds"),
     ] {

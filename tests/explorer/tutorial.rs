@@ -27,7 +27,7 @@ const PLAYS: [(&str, &str, &str); 12] = [
     ),
     (
         "<Enter>",
-        "no cell after 1 is one",
+        "no cell that is left after 1 is",
         "jjl<Enter>j<Enter>l<Enter>l<Enter>",
     ),
     (
@@ -146,7 +146,7 @@ fn no_key_reveals_a_hidden_answer() {
             .press_keys(keys)
             .advance_time(Duration::from_secs(30));
         explorer
-            .assert_contains("will be explained here")
+            .assert_contains("The proof will appear here")
             .assert_lacks("14");
     }
     explorer

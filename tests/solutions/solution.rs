@@ -220,6 +220,12 @@ fn main() {
         return println!("{constant}");
     }
 
+    if variant.has_flag("silent") {
+        return;
+    }
+    if variant.has_flag("case-count") {
+        io::stdin().read_line(&mut String::new()).unwrap();
+    }
     let rows = read_rows();
     let is_reached = |name| {
         variant
@@ -241,6 +247,9 @@ fn main() {
     } else {
         solve_by_table(&graph, &variant)
     };
+    if variant.get_value("silent-from").is_some_and(|limit| answer >= limit) {
+        return;
+    }
     if variant.has_flag("byte-order-mark") {
         println!("\u{feff}{answer}");
     } else if variant.has_flag("label") {

@@ -4,6 +4,7 @@ use std::{
     ffi::OsString,
     io::ErrorKind,
     path::{Path, PathBuf},
+    process::Command,
     sync::{Arc, Mutex},
     time::Duration,
 };
@@ -12,7 +13,10 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 
 use crate::{
-    checker::{CaseSpec, CheckError, CheckOptions, CheckResult, ProcessSolution, check_solution},
+    checker::{
+        CaseSpec, CheckError, CheckOptions, CheckResult, Outcome, ProcessSolution, check_solution,
+        languages,
+    },
     cli::{
         AlreadyReported, UsageError,
         arguments::{SeedArgs, SolverArgs, parse_seconds},
@@ -20,6 +24,7 @@ use crate::{
         print_to_stderr, print_to_stdout,
         progress::{PROGRESS_DELAY, ProgressReporter},
     },
+    escape::escape_control_characters,
     grid::{
         Grid, Rules, Size, SizeError,
         text::{self, Format},
@@ -28,22 +33,23 @@ use crate::{
         check::{CheckReport, format_progress},
         json::format_json_line,
     },
-    storage::{create_new_file, format_path},
+    storage::{create_new_file, format_path, has_contents},
 };
 
 #[derive(Debug, Args)]
 #[command(after_help = "Examples:
-  digitwalk check -- ./a.out
-  digitwalk check --time-limit 10 -- python3 solution.py")]
+  digitwalk check solution.cpp
+  digitwalk check ./a.out --moves king
+  digitwalk check --time-limit 10 -- pypy3 solution.py")]
 pub struct CheckArgs {
-    /// The solution and its arguments. It reads a grid from standard input and prints the answer
-    #[arg(value_name = "COMMAND", required = true, trailing_var_arg = true)]
+    /// A source file in C, C++, Rust, Python or Java; an executable; or, after --, any command. It reads a grid from standard input and prints the answer
+    #[arg(value_name = "SOLUTION", required = true)]
     command: Vec<OsString>,
     /// The time limit of each run
     #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = parse_time_limit)]
     time_limit: Duration,
     #[command(flatten)]
-    max_size_args: MaxSizeArgs,
+    case_args: CaseArgs,
     #[command(flatten)]
     seed_args: SeedArgs,
     /// Where to save the failing grid; if the file exists, the name gets a number. With -, the grid is printed, and the report goes to standard error
@@ -56,19 +62,27 @@ pub struct CheckArgs {
     pub solver_args: SolverArgs,
 }
 
-// The flag that `check` and `suite` share. clap would show a doc comment as help.
+// The flags that `check` and `suite` share. clap would show a doc comment as help.
 #[derive(Debug, Args)]
-pub(super) struct MaxSizeArgs {
+pub(super) struct CaseArgs {
     /// The largest grid is N×N, up to 500
     #[arg(long, value_name = "N", default_value_t = 50, value_parser = clap::value_parser!(u16).range(1..=500))]
     max_size: u16,
+    /// Test only the sample and random grids, as the contest's statement promises
+    #[arg(long)]
+    random_only: bool,
 }
 
-impl MaxSizeArgs {
-    pub fn get_validated_side(&self, rules: Rules) -> Result<usize, SizeError> {
-        let side = usize::from(self.max_size);
-        rules.admit(Size::new(side, side)?)?;
-        Ok(side)
+impl CaseArgs {
+    pub fn build_spec(&self, rules: Rules, seed: u64) -> Result<CaseSpec, SizeError> {
+        let max_side = usize::from(self.max_size);
+        rules.admit(Size::new(max_side, max_side)?)?;
+        Ok(CaseSpec {
+            rules,
+            max_side,
+            seed,
+            is_random_only: self.random_only,
+        })
     }
 }
 
@@ -85,12 +99,13 @@ impl CheckArgs {
             _ => {}
         }
         let rules = self.solver_args.rules();
-        let spec = CaseSpec {
-            rules,
-            max_side: self.max_size_args.get_validated_side(rules)?,
-            seed: self.seed_args.resolve_seed(),
-        };
-        let result = self.run_check(spec)?;
+        let directory = tempfile::tempdir().context("cannot create a temporary directory")?;
+        let (command, working_directory) = (self.prepare_command(directory.path()))
+            .map_err(|error| UsageError(format!("{error:#}")))?;
+        let spec = self
+            .case_args
+            .build_spec(rules, self.seed_args.resolve_seed())?;
+        let result = self.run_check(command, working_directory, spec)?;
         let failing_grid = result.failure.as_ref().map(|failure| &*failure.input.grid);
         let saved_path = (output_path.zip(failing_grid))
             .map(|(path, grid)| save_counterexample(path, grid))
@@ -125,9 +140,56 @@ impl CheckArgs {
         Ok(())
     }
 
-    fn run_check(&self, spec: CaseSpec) -> Result<CheckResult> {
+    /// Compiles a source file in `directory`. Returns the command to test, and its working directory.
+    fn prepare_command(&self, directory: &Path) -> Result<(Vec<OsString>, PathBuf)> {
+        ProcessSolution::prepare_process();
+        let (path, mut command) = (Path::new(&self.command[0]), self.command.clone());
+        let Some(plan) =
+            languages::plan_build(path, directory).with_context(|| format_path(path))?
+        else {
+            if path.is_file() {
+                ensure!(
+                    languages::is_executable(path),
+                    "{} is neither executable nor a source file ({}); give its command after --",
+                    format_path(path),
+                    languages::format_extensions()
+                );
+                command[0] = Path::new(".").join(path).into();
+            }
+            return Ok((command, ".".into()));
+        };
+        if let [compiler, arguments @ ..] = &plan.compile[..] {
+            print_to_stderr(format_command(&plan.compile));
+            let output = Command::new(compiler)
+                .args(arguments)
+                .current_dir(directory)
+                .output();
+            let output = output
+                .with_context(|| format!("cannot start {}", format_path(compiler.as_ref())))?;
+            if !output.status.success() {
+                let errors = String::from_utf8_lossy(&output.stderr);
+                errors
+                    .lines()
+                    .map(escape_control_characters)
+                    .for_each(print_to_stderr);
+                bail!("{} does not compile", format_path(path));
+            }
+        } else {
+            print_to_stderr(format_command(&plan.run));
+        }
+        command.splice(..1, plan.run);
+        Ok((command, directory.into()))
+    }
+
+    fn run_check(
+        &self,
+        command: Vec<OsString>,
+        working_directory: PathBuf,
+        spec: CaseSpec,
+    ) -> Result<CheckResult> {
+        let program = PathBuf::from(&command[0]);
         let options = CheckOptions {
-            solution: &ProcessSolution::new(self.command.clone()),
+            solution: &ProcessSolution::new(command, working_directory),
             time_limit: self.time_limit,
             spec,
         };
@@ -146,27 +208,68 @@ impl CheckArgs {
         });
         match result {
             Err(CheckError::Start(error)) => {
-                let program = Path::new(&self.command[0]);
-                let mut message = format!("cannot start {}: {error}", format_path(program));
-                if error.kind() == ErrorKind::NotFound {
-                    message.push_str(get_not_found_hint(program));
-                }
-                Err(UsageError(message).into())
+                let hint = match error.kind() {
+                    ErrorKind::NotFound if program.is_file() => {
+                        "; the interpreter in its first line is missing"
+                    }
+                    ErrorKind::NotFound if program.to_string_lossy().contains(' ') => {
+                        "; no shell is involved, so do not quote the program and its arguments together"
+                    }
+                    _ => "",
+                };
+                bail!(UsageError(format!(
+                    "cannot start {}: {error}{hint}",
+                    format_path(&program)
+                )))
+            }
+            Ok(ref result) if let Some(message) = self.find_start_error(result) => {
+                bail!(UsageError(format!(
+                    "cannot start the solution: {}",
+                    escape_control_characters(message)
+                )))
             }
             Err(error @ CheckError::Canceled(_)) => bail!("{error}"),
             result => Ok(result?),
         }
     }
+
+    /// Returns the message of an interpreter that did not find its script, or a shell its command.
+    fn find_start_error<'a>(&self, result: &'a CheckResult) -> Option<&'a str> {
+        const COMMAND_NOT_FOUND: i32 = 127;
+        let (
+            1,
+            Outcome::Crash {
+                status,
+                stderr_tail,
+            },
+        ) = (result.test_count, &result.failure.as_ref()?.outcome)
+        else {
+            return None;
+        };
+        let is_missing_file = |path: &&Path| path.extension().is_some() && !path.exists();
+        let missing_files = Vec::from_iter(
+            self.command[1..]
+                .iter()
+                .map(Path::new)
+                .filter(is_missing_file),
+        );
+        let names_missing_file = |line: &&str| {
+            let mut names = missing_files
+                .iter()
+                .filter_map(|path| path.file_name()?.to_str());
+            names.any(|name| line.contains(name))
+        };
+        let last_line = stderr_tail
+            .lines()
+            .last()
+            .filter(|_| status.code() == Some(COMMAND_NOT_FOUND));
+        stderr_tail.lines().find(names_missing_file).or(last_line)
+    }
 }
 
-fn get_not_found_hint(program: &Path) -> &'static str {
-    if program.is_file() && program.components().count() == 1 {
-        "; a program in the current directory needs the prefix ./"
-    } else if program.to_string_lossy().contains(' ') {
-        "; no shell is involved, so do not quote the program and its arguments together"
-    } else {
-        ""
-    }
+fn format_command(command: &[OsString]) -> String {
+    let words = Vec::from_iter(command.iter().map(|word| format_path(word.as_ref())));
+    shlex::try_join(words.iter().map(String::as_str)).expect("NUL is escaped")
 }
 
 fn parse_time_limit(text: &str) -> Result<Duration, &'static str> {
@@ -176,7 +279,7 @@ fn parse_time_limit(text: &str) -> Result<Duration, &'static str> {
     }
 }
 
-/// Writes `grid` to the first unused path of `NAME.in`, `NAME-2.in`, `NAME-3.in` and so on.
+/// Returns the first path of `NAME.in`, `NAME-2.in`, `NAME-3.in` and so on that holds `grid` or was unused.
 fn save_counterexample(requested_path: &Path, grid: &Grid) -> Result<PathBuf> {
     let text = text::write(grid, Format::Contest);
     let mut path = requested_path.to_owned();
@@ -184,6 +287,7 @@ fn save_counterexample(requested_path: &Path, grid: &Grid) -> Result<PathBuf> {
     loop {
         match create_new_file(&path, text.as_bytes()) {
             Ok(()) => return Ok(path),
+            Err(_) if has_contents(&path, &text) => return Ok(path),
             Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
             Err(error) => {
                 return Err(error).with_context(|| format!("cannot save {}", format_path(&path)));

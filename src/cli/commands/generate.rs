@@ -26,7 +26,7 @@ use crate::{
 #[derive(Debug, Args)]
 #[command(after_help = "Examples:
   digitwalk gen 8x14 --seed 7 --digits 0123
-  digitwalk gen 5 --count 30 > class.txt
+  digitwalk gen 8 --count 30 > class.txt
   digitwalk gen 500 --answer 1188007
   digitwalk gen 8x14 --answer 2019 --moves king")]
 pub struct GenerateArgs {

@@ -2,7 +2,6 @@
 
 use std::{
     fs,
-    io::{self, ErrorKind},
     path::{Path, PathBuf},
 };
 
@@ -10,25 +9,25 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use crate::{
-    checker::{CaseSpec, SUITE_ROUND_COUNT, TestCase, generate_cases, generate_pool},
+    checker::{SUITE_ROUND_COUNT, TestCase, generate_cases, generate_pool},
     cli::{
         arguments::{SolverArgs, warn_of_omitted_rules},
-        commands::check::MaxSizeArgs,
+        commands::check::CaseArgs,
         print_to_stderr, print_to_stdout,
         progress::{PROGRESS_DELAY, ProgressReporter},
     },
     grid::text::{self, Format},
-    storage::{create_new_file, format_path},
+    storage::{create_new_file, format_path, has_contents},
 };
 
 #[derive(Debug, Args)]
-#[command(after_help = "Example:\n  digitwalk suite test && oj test -c ./a.out")]
+#[command(after_help = "Example:\n  digitwalk suite test && oj test -N -t 2 -c ./a.out")]
 pub struct SuiteArgs {
     /// Where to write NAME.in and NAME.out; it is created if it does not exist
     #[arg(value_name = "DIRECTORY")]
     output_directory: PathBuf,
     #[command(flatten)]
-    max_size_args: MaxSizeArgs,
+    case_args: CaseArgs,
     /// The seed of the tests
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
@@ -67,12 +66,9 @@ impl SuiteArgs {
 
     /// Prefixes each name with its number, so that a judge runs the smallest grid first.
     fn generate_numbered_cases(&self) -> Result<Vec<TestCase>> {
-        let rules = self.solver_args.rules();
-        let spec = CaseSpec {
-            rules,
-            max_side: self.max_size_args.get_validated_side(rules)?,
-            seed: self.seed,
-        };
+        let spec = self
+            .case_args
+            .build_spec(self.solver_args.rules(), self.seed)?;
         let reporter = ProgressReporter::new(self.solver_args.create_control());
         let format_progress = || "generating tests".to_owned();
         let mut cases = reporter
@@ -112,10 +108,11 @@ fn build_test_files(case: &TestCase, output_directory: &Path) -> [TestFile; 2] {
 fn find_absent_files(files: impl Iterator<Item = TestFile>) -> Result<Vec<TestFile>> {
     let (mut absent, mut conflicts) = (Vec::new(), Vec::new());
     for file in files {
-        match file.read_state().with_context(|| format_path(&file.path))? {
-            TestFileState::Absent => absent.push(file),
-            TestFileState::Same => {}
-            TestFileState::Different => conflicts.push(format_path(&file.path)),
+        // A dangling symbolic link counts as existing.
+        if fs::symlink_metadata(&file.path).is_err() {
+            absent.push(file);
+        } else if !has_contents(&file.path, &file.text) {
+            conflicts.push(format_path(&file.path));
         }
     }
     if !conflicts.is_empty() {
@@ -131,29 +128,4 @@ fn find_absent_files(files: impl Iterator<Item = TestFile>) -> Result<Vec<TestFi
 struct TestFile {
     path: PathBuf,
     text: String,
-}
-
-/// How the file at a test file's path compares with its expected contents.
-enum TestFileState {
-    Absent,
-    Same,
-    Different,
-}
-
-impl TestFile {
-    fn read_state(&self) -> io::Result<TestFileState> {
-        // A dangling symbolic link counts as existing.
-        match fs::symlink_metadata(&self.path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(TestFileState::Absent),
-            metadata => metadata?,
-        };
-        // Reading a pipe would block, and reading a huge file is needless.
-        let has_expected_length = fs::metadata(&self.path)
-            .is_ok_and(|metadata| metadata.is_file() && metadata.len() == self.text.len() as u64);
-        if has_expected_length && fs::read(&self.path)? == self.text.as_bytes() {
-            Ok(TestFileState::Same)
-        } else {
-            Ok(TestFileState::Different)
-        }
-    }
 }

@@ -13,7 +13,7 @@ use crate::{
         tutor::LessonSession,
         widgets::{Canvas, Theme, wrap_text},
     },
-    tutorial::Verdict,
+    tutorial::{Goal, Verdict},
 };
 
 const MARGIN: Margin = Margin::new(1, 0);
@@ -58,7 +58,14 @@ pub fn render_feedback(canvas: &mut Canvas<'_, Action>, area: Rect, session: &Le
             (format!("Hint: {}{advice}", hints[index]), theme.strong)
         }
         Verdict::Incomplete(progress) => (progress.clone(), theme.strong),
-        Verdict::Wrong(reason, _) => (format!("✗ {reason}"), theme.missing),
+        Verdict::Wrong(reason, _) => {
+            let start = session
+                .lesson()
+                .candidate
+                .filter(|_| matches!(session.lesson().goal, Goal::Number(_)));
+            let advice = start.map_or_default(|number| format!(" Press X to see {number} again."));
+            (format!("✗ {reason}{advice}"), theme.missing)
+        }
         Verdict::Solved => {
             let has_next = session.find_adjacent_index(CycleDirection::Next).is_some();
             let advice = if has_next { " Press > to go on." } else { "" };

@@ -86,9 +86,9 @@ fn build_prompt_line(
         with_hints(
             prompt,
             &[
-                "Type digits. Backspace: shorter   Enter: keep   Esc: cancel",
-                "Backspace: shorter   Enter: keep   Esc: cancel",
-                "Enter: keep",
+                "Type digits. Backspace: shorter   Enter: confirm   Esc: cancel",
+                "Backspace: shorter   Enter: confirm   Esc: cancel",
+                "Enter: confirm",
             ],
         )
     } else if let Some(region) = model.selected_region() {

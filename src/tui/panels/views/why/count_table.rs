@@ -161,6 +161,11 @@ fn draw_band(
     }
     for (y, (label, unit)) in format.labels.into_iter().zip(format.units).enumerate() {
         canvas.draw_text(area, (0, y), label.trim_end(), Style::new());
+        let unit = if columns[band.end - 1][y] == "1" {
+            unit.trim_end_matches('s')
+        } else {
+            unit
+        };
         canvas.draw_text(area, (x, y), unit, Style::new());
     }
 }

@@ -94,7 +94,7 @@ impl View for WhyView {
         let Some(candidate) = model.analysis.explanation() else {
             let text = match model.candidate.get_number(&model.analysis) {
                 Some(number) => format!("Following the walks for {number}…"),
-                None if model.candidate.hides_answer => "Your attempt will be explained here.".into(),
+                None if model.candidate.hides_answer => "The proof will appear here.".into(),
                 None => "The explanation comes with the answer. Meanwhile you can edit, scroll, or check any number.".into(),
             };
             let inner = canvas.draw_panel(panel);
