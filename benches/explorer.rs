@@ -31,7 +31,10 @@ fn main() {
 
 #[cfg(unix)]
 mod latency {
-    use std::time::{Duration, Instant};
+    use std::{
+        thread,
+        time::{Duration, Instant},
+    };
 
     use super::pty::{Pty, WAIT_TIMEOUT};
 
@@ -43,6 +46,7 @@ mod latency {
     const FRAME_GAP: Duration = Duration::from_micros(500);
     /// The pause in the output that precedes each timed key.
     const KEY_INTERVAL: Duration = Duration::from_millis(15);
+    const TYPING_INTERVAL: Duration = Duration::from_millis(150);
     const MAX_RAISE_ATTEMPTS: usize = 50;
 
     /// The untimed input of a scenario.
@@ -54,6 +58,8 @@ mod latency {
         ZoomToOverview,
         /// Makes one edit that raises the answer, so that undo lowers it and redo raises it.
         RaiseAnswer,
+        /// Waits for `TYPING_INTERVAL` between keys, as a person does.
+        PauseBeforeEachKey,
         /// Moves to the bottom or top edge, in turn, before each timed key.
         JumpBeforeEachKey,
         /// Generates another random grid before each timed key.
@@ -102,6 +108,7 @@ mod latency {
                 sample_count,
             };
             scenarios.extend([
+                create_scenario("type 150 ms apart", PauseBeforeEachKey, DIGITS, 40),
                 create_scenario("type and undo", SendKeys(""), "0123456789uuuUUU", 16),
                 create_scenario("raise and lower", RaiseAnswer, "uU", 10),
                 create_scenario("type after a jump", JumpBeforeEachKey, DIGITS, 10),
@@ -133,10 +140,11 @@ mod latency {
                 Setup::SendKeys(keys) => _ = pty.send_keys(keys),
                 Setup::ZoomToOverview => zoom_to_overview(&mut pty),
                 Setup::RaiseAnswer => raise_answer(&mut pty),
-                Setup::JumpBeforeEachKey | Setup::RandomizeBeforeEachKey => {}
+                _ => {}
             }
 
             let mut latencies = Vec::new();
+            let mut key_time = Instant::now();
             let keys = self.timed_keys.chars().cycle().take(self.sample_count);
             for (index, key) in keys.enumerate() {
                 match self.setup {
@@ -144,9 +152,14 @@ mod latency {
                         pty.run_listed_action(["bottom edge", "top edge"][index % 2]);
                     }
                     Setup::RandomizeBeforeEachKey => solve_another_grid(&mut pty),
+                    Setup::PauseBeforeEachKey => {
+                        let interval = TYPING_INTERVAL - KEY_INTERVAL;
+                        thread::sleep(interval.saturating_sub(key_time.elapsed()));
+                    }
                     _ => {}
                 }
                 pty.drain_output(KEY_INTERVAL);
+                key_time = Instant::now();
                 latencies.push(measure_key_latency(&mut pty, key).as_secs_f64());
             }
             latencies

@@ -57,7 +57,7 @@ impl EditNeighborhood {
     pub fn new(board: Board, edited_cells: impl Iterator<Item = Cell>, radius: usize) -> Self {
         let mut distances = vec![UNREACHABLE; board.digits.len()];
         let mut nearby_cells = Vec::new();
-        for cell in edited_cells.filter(|&cell| board.nonempty_cells.contains(cell)) {
+        for cell in edited_cells {
             let index = board.layout.get_index(cell);
             distances[index] = 0;
             nearby_cells.push(index as PaddedIndex);

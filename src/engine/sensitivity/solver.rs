@@ -196,10 +196,13 @@ impl Solver {
         if edited_cells.len() > MAX_EDITED_CELLS {
             return Ok(None);
         }
+        // No walk passed through an empty cell.
+        let mut overwritten_cells = edited_cells.clone();
+        overwritten_cells.retain(|&cell| self.grid()[cell].is_some());
         let Some(lost_numbers) = find_lost_numbers(
             self.grid(),
             board,
-            &edited_cells,
+            &overwritten_cells,
             self.max_verified,
             control,
         )?

@@ -31,6 +31,8 @@ const WINDOW_STRIDE: Number = 10;
 /// Keys do not wait for a solve that has run this long, or whose grid has more cells than this.
 const SLOW_SOLVE_DURATION: Duration = Duration::from_millis(250);
 const SLOW_SOLVE_CELL_COUNT: usize = 500_000;
+/// The frame is drawn within this time, so the preparation does not compete with it.
+const PREPARATION_DEBOUNCE: Duration = Duration::from_millis(10);
 const SENSITIVITY_DEBOUNCE: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,7 +61,10 @@ pub struct Analysis {
     explanation: AsyncMemo<(Generation, ExplanationKey), Arc<CandidateExplanation>>,
     window: AsyncMemo<(Generation, Range<Number>), MissingNumberWindow>,
     sensitivity: AsyncMemo<Generation, Arc<WhatIf>>,
-    /// The last value of `answer`. It is several edits old if their tasks were canceled.
+    /// The solver of the grid with the cursor's cell emptied. A digit typed there removes no walk, so
+    /// its answer needs only a test of the known missing numbers near that cell.
+    preparation: AsyncMemo<(Generation, Cell), Arc<Solver>>,
+    /// The last value of `answer` or `preparation`. It is several edits old if tasks were canceled.
     last_solver: Option<Arc<Solver>>,
     pub tracker: AnswerTracker,
 }
@@ -72,6 +77,7 @@ impl Analysis {
             explanation: AsyncMemo::default(),
             window: AsyncMemo::default(),
             sensitivity: AsyncMemo::default(),
+            preparation: AsyncMemo::default(),
             last_solver: None,
             tracker: AnswerTracker::default(),
         }
@@ -140,6 +146,7 @@ impl Analysis {
         if let Some(answer) = self.answer() {
             self.tracker.record_answer(workspace, answer);
         }
+        self.request_preparation(workspace.cursor(), spawner);
         self.request_sensitivity(spawner);
     }
 
@@ -172,8 +179,26 @@ impl Analysis {
                 .map(Arc::new)
             })
         });
-        if let Some(solver) = self.answer.value() {
-            self.last_solver = Some(Arc::clone(solver));
+    }
+
+    fn request_preparation(&mut self, cursor: Cell, spawner: &TaskSpawner) {
+        let Some(solver) = self.answer.value().cloned() else {
+            return self.preparation.clear_value();
+        };
+        self.last_solver = Some(Arc::clone(&solver));
+        if self.snapshot.cost_class() == CostClass::Trivial {
+            return;
+        }
+        let key = (self.snapshot.generation, cursor);
+        self.preparation.request_value(key, || {
+            let scheduling = Scheduling::Debounced(PREPARATION_DEBOUNCE);
+            spawner.spawn_task("preparation", scheduling, move |task| {
+                let prepared = solver.solve_with_cell(cursor, None, &task.control)?;
+                Ok(Arc::new(prepared))
+            })
+        });
+        if let Some(prepared) = self.preparation.value() {
+            self.last_solver = Some(Arc::clone(prepared));
         }
     }
 
