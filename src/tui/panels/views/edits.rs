@@ -61,7 +61,7 @@ impl EditsView {
         let cursor = model.cursor();
         let mut lines = vec![Line::default()];
         lines.extend(wrap_text(
-            &format!("Each digit at the cursor gives:"),
+            "Each digit at the cursor gives:",
             width,
             theme.strong,
         ));
