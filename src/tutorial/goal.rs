@@ -73,6 +73,9 @@ pub struct GridConditions {
     max_edits: Option<usize>,
     #[serde(default)]
     pub allows_resize: bool,
+    /// The student must find what is missing before repairing it.
+    #[serde(default)]
+    pub hides_answer: bool,
 }
 
 /// The state of the explorer that a goal can depend on.
@@ -96,7 +99,7 @@ pub enum Verdict {
 impl Goal {
     /// Returns `true` if the answer and its explanation could reveal the solution.
     pub const fn hides_answer(self) -> bool {
-        !matches!(self, Self::Grid(_))
+        !matches!(self, Self::Grid(conditions) if !conditions.hides_answer)
     }
 
     /// Rejects a goal that is contradictory, is met at the start, or is known to be impossible.
@@ -235,7 +238,7 @@ impl NumberConditions {
         } else if let Some(pair) =
             find_missing_pair(number, board).filter(|_| self.has_spelled_pairs)
         {
-            format!("The pair {pair} of {number} cannot be spelled either.")
+            format!("{number} contains the pair {pair}, which cannot be spelled.")
         } else if Some(number) == self.same_frontier_as.or(self.returns_to) {
             format!("That is {number} itself. Find another number.")
         } else if let Some(prefix) = self
@@ -297,6 +300,10 @@ impl GridConditions {
             format!("You changed {edit_count} cells, and may change only {max_edits}.")
         } else if answer >= min_answer {
             return Verdict::Solved;
+        } else if self.hides_answer && edit_count == 0 {
+            return Verdict::Incomplete(String::new());
+        } else if self.hides_answer && answer == original.answer() {
+            "The same number is still missing: that digit was not the absent one, or no walk reaches that cell.".into()
         } else if edit_count < max_edits {
             return Verdict::Incomplete(format!(
                 "The answer is {answer}, and the goal is at least {min_answer}."

@@ -37,11 +37,11 @@ const PLAYS: [(&str, &str, &str); 12] = [
     ),
     (
         "/171<Enter>",
-        "pair 17 of 171 cannot be spelled",
+        "171 contains the pair 17, which cannot be spelled",
         "/236<Enter>",
     ),
     ("9", "12 is now missing. No 1 is next to a 2.", "jjjl7"),
-    ("<Tab>9", "1379 is still missing", "<Tab><Tab>j9"),
+    ("<Tab>j8", "The same number is still missing", "<Tab><Tab>j9"),
     (
         "/11<Enter>",
         "row 4, column 2 after 11, but not after 51",
@@ -157,6 +157,15 @@ fn no_key_reveals_a_hidden_answer() {
 }
 
 #[test]
+fn no_key_reveals_the_digit_that_the_large_grid_lacks() {
+    let mut explorer = open_lesson(7);
+    for keys in ["", "n", "N", "<Esc>", "/9", "X", "<Tab>j8"] {
+        explorer.press_keys(keys).assert_lacks("no 9");
+        explorer.assert_lacks("1379 is").assert_lacks("number: 1379");
+    }
+}
+
+#[test]
 fn holding_a_key_solves_no_lesson() {
     let keys = [
         "n", "p", "N", "r", "+", "O", " ", "]", "<Enter>", "<Tab>", "<Right>", "0", "1", "7", "9",
@@ -200,7 +209,7 @@ fn the_help_of_the_program_is_off_until_a_lesson_is_solved() {
 #[test]
 fn the_large_lessons_show_every_cell_to_check_at_80_by_24() {
     for (index, text) in [
-        (7, "Those 11 cells and their neighbors: no 9"),
+        (7, "end on 11 cells"),
         (9, "end on 11 cells"),
         (10, "end on 6 cells"),
     ] {

@@ -50,7 +50,7 @@ impl TutorArgs {
         if self.reset {
             TutorialProgress::remove_tutorial(&storage::get_state_directory(), &tutorial.title)
                 .context("cannot reset the tutorial's progress")?;
-            print_to_stderr("The tutorial starts at lesson 1 again.");
+            print_to_stderr("Progress forgotten. The next `digitwalk tutor` starts at lesson 1.");
         }
         if self.list {
             return self

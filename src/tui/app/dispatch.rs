@@ -91,7 +91,7 @@ impl App {
             }
             Action::View(command) => match self.views.active_mut().handle_command(command, model) {
                 Some(effects) => return Ok(effects),
-                None => message = Some("Nothing is marked for that key in this view.".into()),
+                None => message = Some("That key does nothing in this view.".into()),
             },
             Action::Dialog(command) => {
                 let dialog = self.dialog.as_mut();

@@ -193,7 +193,7 @@ pub(super) static KEYMAP: &[KeymapSection] = &[
     ] },
     KeymapSection { title: "In a lesson", scope: Scope::Lesson, bindings: &[
         bind_keys(&[Char('>'), Char('<')], &[Tutor(TutorCommand::StepLesson(Next)), Tutor(TutorCommand::StepLesson(Previous))], "next or previous lesson"),
-        bind_keys(&[Char('H'), Char('X'), Char('q')], &[Tutor(TutorCommand::ShowHint), Tutor(TutorCommand::Reset), Tutor(TutorCommand::Leave)], "hint, reset, or leave the tutorial"),
+        bind_keys(&[Char('H'), Char('X'), Char('q')], &[Tutor(TutorCommand::ShowHint), Tutor(TutorCommand::Reset), Tutor(TutorCommand::Leave)], "hint, restart the lesson, or leave the tutorial"),
     ] },
     KeymapSection { title: "While marking cells", scope: Scope::Marking, bindings: &[
         bind_keys(&[Named(Enter), Char(' ')], &[Tutor(TutorCommand::ToggleMark(None))], "add or remove a mark"),

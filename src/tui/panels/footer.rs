@@ -24,7 +24,7 @@ pub type KeyHint = (&'static str, &'static str, u8);
 
 pub const LESSON_KEY_HINTS: &[KeyHint] = &[
     ("H", "hint", 0),
-    ("X", "reset", 3),
+    ("X", "restart", 3),
     (">", "next or skip", 1),
     ("<", "back", 4),
     ("q", "leave the tutorial", 2),

@@ -63,7 +63,7 @@ pub fn render_feedback(canvas: &mut Canvas<'_, Action>, area: Rect, session: &Le
                 .lesson()
                 .candidate
                 .filter(|_| matches!(session.lesson().goal, Goal::Number(_)));
-            let advice = start.map_or_default(|number| format!(" Press X to see {number} again."));
+            let advice = start.map_or_default(|number| format!(" X restarts at {number}."));
             (format!("✗ {reason}{advice}"), theme.missing)
         }
         Verdict::Solved => {

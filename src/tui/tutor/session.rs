@@ -86,7 +86,7 @@ impl LessonSession {
                 "Work the number out. Then press /, type it, and press Enter. H gives a hint."
             }
             Goal::Grid(_) => {
-                "That is off until the lesson is solved. Type digits yourself. H gives a hint."
+                "That key is off until the lesson is solved. Type digits. H gives a hint."
             }
         })
     }
@@ -118,8 +118,12 @@ impl LessonSession {
             self.model.apply_motion(Motion::To(*cell));
         } else if self.verdict == Verdict::Solved {
             candidate.hides_answer = false;
-            if let Goal::Mark(number) = lesson.goal {
-                candidate.pin_number(number, analysis);
+            match lesson.goal {
+                Goal::Mark(number) => candidate.pin_number(number, analysis),
+                Goal::Grid(conditions) if conditions.hides_answer => {
+                    candidate.pin_number(lesson.solver.answer(), analysis);
+                }
+                _ => {}
             }
         }
         self.model.update_state();
@@ -203,6 +207,7 @@ const fn is_permitted(action: &Action, goal: Goal) -> bool {
             | Action::OpenDialog(DialogKind::NewGrid),
             Goal::Grid(conditions),
         ) => conditions.allows_resize,
+        (Action::Candidate(_) | Action::Back, Goal::Grid(conditions)) => !conditions.hides_answer,
         _ => true,
     }
 }
