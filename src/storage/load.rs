@@ -17,6 +17,13 @@ pub struct Puzzle {
     pub rules: Rules,
 }
 
+impl Puzzle {
+    pub fn new(grid: Grid, rules: Rules) -> Self {
+        let grid = Arc::new(grid);
+        Self { grid, rules }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct LoadOptions {
     /// The rules from the command line, which override a rules line.

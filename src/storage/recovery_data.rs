@@ -1,27 +1,27 @@
 //! The format of a recovery file: an ordinary grid file whose first line is a comment with JSON.
 //!
-//! Format 1 holds one grid, and its header has the rules:
-//!
 //! ```text
-//! # {"format":1,"king":false,"stay":false,"from_zero":false,"file":"/home/me/grid.txt"}
+//! # {"format":2,"file":"grid.txt"}
 //! 2
 //! 1 2
 //! 3 4
+//! # rules: king
 //! ```
 //!
-//! Format 2 holds several grids, each followed by its rules line.
+//! Format 2 has any number of grids, each followed by its rules line. Format 1, which is only read,
+//! has one grid, and its rules are in the header.
 
 use std::{
     fs,
     path::{self, Path, PathBuf},
-    sync::Arc,
 };
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use super::Puzzle;
 use crate::grid::{
-    Grid, Moves, Rules,
+    Moves, Rules,
     file::Contents,
     text::{self, Format},
 };
@@ -33,8 +33,8 @@ const INVALID_HEADER: &str = "line 1 is not the header of a recovery file";
 /// The contents of a recovery file.
 #[derive(Clone, Debug)]
 pub struct RecoveryData {
-    /// At least one grid, each with its rules.
-    pub grids: Vec<(Arc<Grid>, Rules)>,
+    /// Never empty.
+    pub puzzles: Vec<Puzzle>,
     /// The file that the grids belong to. A path that is not Unicode is not stored.
     pub file: Option<PathBuf>,
     /// Whether command-line flags gave the rules, so that a save must not add a rules line.
@@ -45,14 +45,14 @@ pub struct RecoveryData {
 struct RecoveryHeader {
     format: u32,
     /// Present in format 1 only.
-    #[serde(flatten)]
+    #[serde(flatten, skip_serializing)]
     rules: Option<HeaderRules>,
     file: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     rules_from_flags: bool,
 }
 
-#[derive(Clone, Copy, Deserialize, Serialize)]
+#[derive(Clone, Copy, Deserialize)]
 struct HeaderRules {
     king: bool,
     stay: bool,
@@ -72,49 +72,38 @@ impl RecoveryData {
         let bytes = fs::read(path)?;
         let first_line = bytes.split(|&byte| byte == b'\n').next();
         let header = parse_header(first_line.unwrap_or_default())?;
-        let mut grids = Vec::new();
+        let mut puzzles = Vec::new();
         for parsed in Contents::from(bytes).grids(None)? {
             let rules = header.rules.map(Rules::from).or(parsed.rules);
-            grids.push((Arc::new(parsed.grid), rules.unwrap_or_default()));
+            puzzles.push(Puzzle::new(parsed.grid, rules.unwrap_or_default()));
         }
         Ok(Self {
-            grids,
+            puzzles,
             file: header.file.map(PathBuf::from),
             rules_from_flags: header.rules_from_flags,
         })
     }
 
     pub(super) fn format_text(&self) -> Result<String> {
-        ensure!(!self.grids.is_empty(), "the list of grids is empty");
-        let (format, rules, body) = match self.grids.as_slice() {
-            [(grid, rules)] => (SINGLE_GRID_FORMAT, Some((*rules).into()), grid.to_string()),
-            grids => (MULTI_GRID_FORMAT, None, format_grids(grids)),
-        };
+        ensure!(!self.puzzles.is_empty(), "the list of grids is empty");
         // The next process may have another working directory.
-        let file = self
-            .file
-            .as_ref()
-            .and_then(|file| path::absolute(file).ok());
+        let file = (self.file.as_ref()).and_then(|file| path::absolute(file).ok());
         let header = serde_json::to_string(&RecoveryHeader {
-            format,
-            rules,
+            format: MULTI_GRID_FORMAT,
+            rules: None,
             file: file.and_then(|file| file.into_os_string().into_string().ok()),
             rules_from_flags: self.rules_from_flags,
         })?;
-        Ok(format!("# {header}\n{body}"))
-    }
-}
-
-fn format_grids(grids: &[(Arc<Grid>, Rules)]) -> String {
-    let mut body = String::new();
-    for (grid, rules) in grids {
-        body += &text::write_with_rules(grid, *rules, Format::Contest);
-        if *rules == Rules::default() {
-            // With a line for every grid, none can be attributed to a neighboring grid.
-            body += "# rules: orthogonal\n";
+        let mut text = format!("# {header}\n");
+        for Puzzle { grid, rules } in &self.puzzles {
+            text += &text::write_with_rules(grid, *rules, Format::Contest);
+            if *rules == Rules::default() {
+                // With a line for every grid, none can be attributed to a neighboring grid.
+                text += "# rules: orthogonal\n";
+            }
         }
+        Ok(text)
     }
-    body
 }
 
 fn parse_header(line: &[u8]) -> Result<RecoveryHeader> {
@@ -131,16 +120,6 @@ fn parse_header(line: &[u8]) -> Result<RecoveryHeader> {
         INVALID_HEADER
     );
     Ok(header)
-}
-
-impl From<Rules> for HeaderRules {
-    fn from(rules: Rules) -> Self {
-        Self {
-            king: rules.moves == Moves::King,
-            stay: rules.stay,
-            from_zero: rules.from_zero,
-        }
-    }
 }
 
 impl From<HeaderRules> for Rules {

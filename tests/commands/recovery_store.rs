@@ -1,19 +1,16 @@
 //! Recovery files: their formats, and which session owns each.
 
-use std::{fs, path::Path, sync::Arc};
+use std::{fs, path::Path};
 
 use digitwalk::{
-    grid::{Grid, Rule, Rules, file::Contents},
-    storage::{RecoveryData, RecoveryStore},
+    grid::{Rule, Rules, file::Contents},
+    storage::{Puzzle, RecoveryData, RecoveryStore},
 };
 
 fn build_data(grids: &[(&str, Rules)]) -> RecoveryData {
-    let parse_grid = |text: &str| Arc::new(text.parse::<Grid>().unwrap());
+    let build_puzzle = |&(text, rules): &(&str, Rules)| Puzzle::new(text.parse().unwrap(), rules);
     RecoveryData {
-        grids: grids
-            .iter()
-            .map(|&(text, rules)| (parse_grid(text), rules))
-            .collect(),
+        puzzles: grids.iter().map(build_puzzle).collect(),
         file: None,
         rules_from_flags: false,
     }
@@ -34,20 +31,20 @@ fn count_files(directory: &Path) -> usize {
 }
 
 #[test]
-fn one_grid_is_written_in_format_1() {
+fn a_grid_is_written_in_format_2() {
     let directory = tempfile::tempdir().unwrap();
     let store = RecoveryStore::new(directory.path().into());
     let mut data = build_single_grid();
     let path = store.write_file(None, &data).unwrap();
-    let header = r#"{"format":1,"king":true,"stay":false,"from_zero":false,"file":null}"#;
-    let expected = format!("# {header}\n2\n1 2\n3 4\n");
+    let header = r#"{"format":2,"file":null}"#;
+    let expected = format!("# {header}\n2\n1 2\n3 4\n# rules: king\n");
     assert_eq!(fs::read_to_string(&path).unwrap(), expected);
 
     data.file = Some("a.txt".into());
     data.rules_from_flags = true;
     assert_eq!(store.write_file(Some(&path), &data).unwrap(), path);
     let actual = RecoveryData::read(&path).unwrap();
-    assert_eq!(actual.grids, data.grids);
+    assert_eq!(actual.puzzles, data.puzzles);
     assert_eq!(actual.file, std::path::absolute("a.txt").ok());
     assert!(actual.rules_from_flags);
 }
@@ -57,7 +54,7 @@ fn one_grid_is_written_in_format_1() {
 fn format_1_with_sorted_keys_is_read() {
     let header = r#"{"file":"/a.txt","format":1,"from_zero":false,"king":true,"stay":false}"#;
     let data = read_text_as_recovery_file(&format!("# {header}\n2\n1 2\n3 4\n")).unwrap();
-    assert_eq!(data.grids, build_single_grid().grids);
+    assert_eq!(data.puzzles, build_single_grid().puzzles);
     assert_eq!(data.file, Some("/a.txt".into()));
 }
 
@@ -79,7 +76,7 @@ fn several_grids_keep_their_rules_in_an_ordinary_grid_file() {
         ("1\n1\n", Rules::default().with_toggled(Rule::King)),
     ]);
     let path = store.write_file(None, &data).unwrap();
-    assert_eq!(RecoveryData::read(&path).unwrap().grids, data.grids);
+    assert_eq!(RecoveryData::read(&path).unwrap().puzzles, data.puzzles);
     assert_eq!(Contents::open(&path).unwrap().grids(None).unwrap().len(), 4);
 }
 

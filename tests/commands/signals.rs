@@ -12,7 +12,7 @@ use std::{
 use crate::{pty::Pty, support::program::wait_with_timeout};
 use digitwalk::{
     grid::{Grid, Moves},
-    storage::{RecoveryData, RecoveryStore},
+    storage::{Puzzle, RecoveryData, RecoveryStore},
 };
 use rustix::process::{Pid, Signal, kill_process};
 
@@ -137,7 +137,7 @@ fn closing_the_terminal_leaves_the_optimizers_grid_to_be_recovered() {
     pty.wait_for_text("best answer").close_terminal();
     let files = pty.list_recovery_files();
     assert_eq!(files.len(), 1);
-    let (grid, rules) = &RecoveryData::read(&files[0]).unwrap().grids[0];
+    let Puzzle { grid, rules } = &RecoveryData::read(&files[0]).unwrap().puzzles[0];
     assert_eq!((grid.size().rows(), rules.moves), (7, Moves::King));
 }
 
@@ -219,7 +219,7 @@ fn a_worse_grid_that_another_run_wrote_meanwhile_is_backed_up() {
 fn sigkill_leaves_the_optimizers_best_grid_to_be_recovered() {
     let mut pty = Pty::spawn_shell(&format!("exec {OPTIMIZE} --seed 1"));
     let read_answer = |path: &PathBuf| {
-        let (grid, rules) = &RecoveryData::read(path).unwrap().grids[0];
+        let Puzzle { grid, rules } = &RecoveryData::read(path).unwrap().puzzles[0];
         digitwalk::solve(grid, *rules)
     };
     pty.wait_until("an improved grid in a recovery file", |pty| {

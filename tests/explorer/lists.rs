@@ -134,7 +134,7 @@ fn an_edited_grid_stays_on_its_line() {
         .unwrap();
     assert!(
         kept.iter()
-            .any(|path| read_file(path).ends_with("1 8 1\n1 1 1\n"))
+            .any(|path| read_file(path).contains("1 8 1\n1 1 1\n"))
     );
 }
 

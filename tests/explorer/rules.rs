@@ -90,7 +90,7 @@ fn a_change_of_rules_is_unsaved_only_with_a_file() {
         .app
         .flush_recovery_files()
         .unwrap();
-    assert!(read_file(&kept[0]).contains(r#""king":false"#));
+    assert!(read_file(&kept[0]).ends_with("# rules: orthogonal\n"));
 
     assert!(
         Explorer::open_sample()

@@ -35,8 +35,7 @@ pub struct LoadResult {
 impl LoadResult {
     /// Wraps a grid that has no file. `rules` must admit its size.
     pub fn new(grid: Grid, rules: Rules, origin: Origin) -> Self {
-        let grid = Arc::new(grid);
-        Self::from_document(Document::new(Puzzle { grid, rules }, origin))
+        Self::from_document(Document::new(Puzzle::new(grid, rules), origin))
     }
 
     /// Reads `path`. The document gets it as its file only if it is a regular file with one grid.
@@ -90,11 +89,7 @@ impl LoadResult {
     pub(super) fn from_recovery_file(path: &Path, store: &RecoveryStore) -> Result<Self> {
         let data = RecoveryData::read(path)?;
         let loaded = LoadedPuzzles {
-            puzzles: data
-                .grids
-                .into_iter()
-                .map(|(grid, rules)| Puzzle { grid, rules })
-                .collect(),
+            puzzles: data.puzzles,
             requested_index: None,
             warnings: Vec::new(),
         };

@@ -69,9 +69,9 @@ pub(super) fn list_file_items(store: &RecoveryStore) -> Vec<RecoveryItem> {
 fn format_name(data: &RecoveryData) -> String {
     let file_name = data.file.as_deref().and_then(Path::file_name);
     let name = file_name.map_or("no file".into(), |name| format_path(name.as_ref()));
-    match data.grids.as_slice() {
-        [(grid, _)] => format!("{name} ({})", grid.size()),
-        grids => format!("{name} ({} grids)", grids.len()),
+    match data.puzzles.as_slice() {
+        [puzzle] => format!("{name} ({})", puzzle.grid.size()),
+        puzzles => format!("{name} ({} grids)", puzzles.len()),
     }
 }
 

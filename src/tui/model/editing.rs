@@ -41,18 +41,12 @@ impl Model {
                 self.set_cursor(cell);
             }
             EditCommand::Undo => {
-                return Ok(self
-                    .workspace
-                    .undo_step()
-                    .is_none()
-                    .then(|| "Nothing to undo.".into()));
+                let has_undone = self.workspace.undo_step().is_some();
+                return Ok((!has_undone).then(|| "Nothing to undo.".into()));
             }
             EditCommand::Redo => {
-                return Ok(self
-                    .workspace
-                    .redo_step()
-                    .is_none()
-                    .then(|| "Nothing to redo.".into()));
+                let has_redone = self.workspace.redo_step().is_some();
+                return Ok((!has_redone).then(|| "Nothing to redo.".into()));
             }
             EditCommand::InsertLine(axis, side) => self.insert_line(axis, side)?,
             EditCommand::DeleteLine(axis) => return self.delete_line(axis).map(Some),
@@ -146,12 +140,8 @@ impl Model {
                 Cell::new(last_cell.row, size.columns() - 1),
             )
         };
-        let mut patch = self
-            .workspace
-            .grid()
-            .window(region.corner, region.size)
-            .digits()
-            .to_vec();
+        let window = self.workspace.grid().window(region.corner, region.size);
+        let mut patch = window.digits().to_vec();
         patch[cursor.column - region.corner.column..][..count].copy_from_slice(cells);
         self.workspace
             .apply_patch(region.corner, Grid::new(region.size, patch));
@@ -164,21 +154,14 @@ impl Model {
     fn paste_grid(&mut self, grid: &Grid) -> Option<String> {
         let selection = self.selected_region();
         let corner = selection.map_or(self.cursor(), |region| region.corner);
-        let last_cell = Region {
-            corner,
-            size: grid.size(),
-        }
-        .last_cell();
+        let size = grid.size();
+        let last_cell = Region { corner, size }.last_cell();
         let clipped_size =
             Region::between(corner, self.workspace.size().clamp_cell(last_cell)).size;
-        self.workspace
-            .apply_patch(corner, grid.window(Cell::default(), clipped_size));
-        (clipped_size != grid.size()).then(|| {
-            format!(
-                "Only {clipped_size} of those {} cells fit here.",
-                grid.size()
-            )
-        })
+        let patch = grid.window(Cell::default(), clipped_size);
+        self.workspace.apply_patch(corner, patch);
+        (clipped_size != size)
+            .then(|| format!("Only {clipped_size} of those {size} cells fit here."))
     }
 
     fn insert_line(&mut self, axis: Axis, side: InsertSide) -> Result<()> {
@@ -262,13 +245,7 @@ impl Model {
     fn open_grid(&mut self, grid: Grid, rules: Rules, origin: Origin) -> Result<Option<String>> {
         rules.admit(grid.size())?;
         let was_unsaved = self.document().is_unsaved();
-        let mut document = Document::new(
-            Puzzle {
-                grid: grid.into(),
-                rules,
-            },
-            origin,
-        );
+        let mut document = Document::new(Puzzle::new(grid, rules), origin);
         // Successive random grids keep the scroll position.
         if matches!(origin, Origin::Random(_) | Origin::ExactAnswer) {
             document.set_cursor(self.cursor());

@@ -106,10 +106,7 @@ impl Tutor {
         self.leave_tutorial();
         let workspace = self.edited_workspaces.remove(&index).unwrap_or_else(|| {
             let board = tutorial.lessons[index].solver.board();
-            let puzzle = Puzzle {
-                grid: board.grid().clone().into(),
-                rules: board.rules(),
-            };
+            let puzzle = Puzzle::new(board.grid().clone(), board.rules());
             Workspace::new(Document::new(puzzle, Origin::Example("lesson")))
         });
         let model = Model::new(

@@ -25,7 +25,7 @@ use crate::{
         text::{self, Format},
     },
     report::json::OptimizeReport,
-    storage::{self, RecoveryData, RecoveryStore, format_path},
+    storage::{self, Puzzle, RecoveryData, RecoveryStore, format_path},
 };
 
 pub(super) struct OptimizerOutput<'a> {
@@ -40,21 +40,20 @@ pub(super) struct OptimizerOutput<'a> {
 
 impl<'a> OptimizerOutput<'a> {
     pub fn new(destination: Destination<'a>, format: Format, rules: Rules) -> Self {
-        let mut output = Self {
-            checkpoint_file: None,
-            stream_path: None,
+        let (checkpoint_file, stream_path) = match destination {
+            Destination::StandardOutput => (None, None),
+            Destination::Stream(path) => (None, Some(path)),
+            Destination::RegularFile(path) => {
+                (Some(CheckpointFile::new(path, format, rules)), None)
+            }
+        };
+        Self {
+            checkpoint_file,
+            stream_path,
             fallback: None,
             format,
             rules,
-        };
-        match destination {
-            Destination::StandardOutput => {}
-            Destination::Stream(path) => output.stream_path = Some(path),
-            Destination::RegularFile(path) => {
-                output.checkpoint_file = Some(CheckpointFile::new(path, format, rules))
-            }
         }
-        output
     }
 
     /// Puts `record` on disk, unless it is there already. Fails if the checkpoint file cannot be written.
@@ -177,8 +176,9 @@ impl FallbackRecoveryFile {
         if self.stored_answer == Some(record.answer) {
             return;
         }
+        let grid = record.grid.clone();
         let data = RecoveryData {
-            grids: vec![(record.grid.clone(), rules)],
+            puzzles: vec![Puzzle { grid, rules }],
             file: None,
             rules_from_flags: false,
         };

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     grid::Rules,
-    storage::{Puzzle, RecoveryData, RulesLine, SourceFile, format_path},
+    storage::{RecoveryData, RulesLine, SourceFile, format_path},
     tui::action::DocumentId,
 };
 
@@ -62,9 +62,8 @@ impl<'a> UnsavedWork<'a> {
             ),
             Self::Collection(collection) => (collection.puzzles.clone(), false),
         };
-        let to_pair = |puzzle: Puzzle| (puzzle.grid, puzzle.rules);
         RecoveryData {
-            grids: puzzles.into_iter().map(to_pair).collect(),
+            puzzles,
             file: self.path().map(Path::to_owned),
             rules_from_flags,
         }
