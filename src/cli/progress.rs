@@ -1,12 +1,14 @@
 //! Runs long tasks with a progress line on standard error, and cancels them on a signal.
 
 use std::{
-    fmt::{Display, Write},
-    time::Duration,
+    fmt::Display,
+    sync::mpsc::{self, RecvTimeoutError},
+    thread,
+    time::{Duration, Instant},
 };
 
 use anyhow::{Result, anyhow};
-use indicatif::{ProgressBar, ProgressState, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{print_to_stderr, signals};
 use crate::engine::{Board, Canceled, Control, Number};
@@ -18,15 +20,14 @@ const REDRAW_INTERVAL: Duration = Duration::from_millis(100);
 pub(super) struct ProgressReporter {
     /// Canceled by a termination signal.
     pub control: Control,
-    /// Finished, and therefore not drawn, between tasks.
     bar: ProgressBar,
 }
 
 impl ProgressReporter {
     pub fn new(control: Control) -> Self {
         signals::install_signal_handlers(&control);
-        let bar = ProgressBar::no_length();
-        bar.finish_and_clear();
+        let style = ProgressStyle::with_template("{msg}").expect("the template is valid");
+        let bar = ProgressBar::no_length().with_style(style);
         Self { control, bar }
     }
 
@@ -34,26 +35,27 @@ impl ProgressReporter {
     pub fn run_task<T>(
         &self,
         delay: Duration,
-        format_progress: impl Fn() -> String + Clone + Send + Sync + 'static,
+        format_progress: impl Fn() -> String + Send,
         task: impl FnOnce() -> T,
     ) -> T {
         if self.bar.is_hidden() {
             return signals::run_cancelable(task);
         }
-        let write_line = move |state: &ProgressState, line: &mut dyn Write| {
-            if state.elapsed() >= delay {
-                let seconds = state.elapsed().as_secs_f64();
-                let _ = write!(line, "{seconds:.1} s: {}", format_progress());
-            }
-        };
-        let style = ProgressStyle::with_template("{line}").expect("the template is valid");
-        self.bar.set_style(style.with_key("line", write_line));
-        self.bar.reset();
-        self.bar.enable_steady_tick(REDRAW_INTERVAL);
-        let result = signals::run_cancelable(task);
-        self.bar.disable_steady_tick();
-        self.bar.finish_and_clear();
-        result
+        let (bar, start_time) = (&self.bar, Instant::now());
+        thread::scope(|scope| {
+            // Nothing is sent: dropping the sender signals the end of the task.
+            let (_sender, receiver) = mpsc::channel::<()>();
+            scope.spawn(move || {
+                while receiver.recv_timeout(REDRAW_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                    if start_time.elapsed() >= delay {
+                        let seconds = start_time.elapsed().as_secs_f64();
+                        bar.set_message(format!("{seconds:.1} s: {}", format_progress()));
+                    }
+                }
+                bar.set_message("");
+            });
+            signals::run_cancelable(task)
+        })
     }
 
     /// Writes a line to standard error, above the progress line.
@@ -72,12 +74,8 @@ impl ProgressReporter {
         search: impl FnOnce(&Control) -> Result<Number, Canceled>,
     ) -> Result<Number> {
         let control = self.control.create_child();
-        let shared_control = control.clone();
-        let format_progress = move || {
-            let lower_bound = shared_control.progress();
-            format!("every number below {lower_bound} is spelled")
-        };
-        self.run_task(PROGRESS_DELAY, format_progress.clone(), || search(&control))
+        let format_progress = || format!("every number below {} is spelled", control.progress());
+        self.run_task(PROGRESS_DELAY, format_progress, || search(&control))
             .map_err(|Canceled| anyhow!("interrupted: {}", format_progress()))
     }
 }

@@ -5,7 +5,7 @@ use std::{
     io::ErrorKind,
     path::{Path, PathBuf},
     process::Command,
-    sync::{Arc, Mutex},
+    sync::Mutex,
     time::Duration,
 };
 
@@ -194,15 +194,9 @@ impl CheckArgs {
             spec,
         };
         let reporter = ProgressReporter::new(self.solver_args.create_control());
-        let progress = Arc::new(Mutex::default());
-        let shared_progress = Arc::clone(&progress);
-        let format_line = move || {
-            format_progress(
-                *shared_progress
-                    .lock()
-                    .expect("no holder of the lock panics"),
-            )
-        };
+        let progress = Mutex::default();
+        let format_line =
+            || format_progress(*progress.lock().expect("no holder of the lock panics"));
         let result = reporter.run_task(PROGRESS_DELAY, format_line, || {
             check_solution(&options, &reporter.control, &progress)
         });
@@ -236,27 +230,19 @@ impl CheckArgs {
     /// Returns the message of an interpreter that did not find its script, or a shell its command.
     fn find_start_error<'a>(&self, result: &'a CheckResult) -> Option<&'a str> {
         const COMMAND_NOT_FOUND: i32 = 127;
-        let (
-            1,
-            Outcome::Crash {
-                status,
-                stderr_tail,
-            },
-        ) = (result.test_count, &result.failure.as_ref()?.outcome)
+        let failure = result.failure.as_ref().filter(|_| result.test_count == 1)?;
+        let Outcome::Crash {
+            status,
+            stderr_tail,
+        } = &failure.outcome
         else {
             return None;
         };
         let is_missing_file = |path: &&Path| path.extension().is_some() && !path.exists();
-        let missing_files = Vec::from_iter(
-            self.command[1..]
-                .iter()
-                .map(Path::new)
-                .filter(is_missing_file),
-        );
         let names_missing_file = |line: &&str| {
-            let mut names = missing_files
-                .iter()
-                .filter_map(|path| path.file_name()?.to_str());
+            let paths = self.command[1..].iter().map(Path::new);
+            let missing_files = paths.filter(is_missing_file);
+            let mut names = missing_files.filter_map(|path| path.file_name()?.to_str());
             names.any(|name| line.contains(name))
         };
         let last_line = stderr_tail

@@ -92,8 +92,7 @@ impl GenerateArgs {
         let deadline = Instant::now().checked_add(self.time);
         let reporter =
             ProgressReporter::new(self.solver_args.create_control().with_deadline(deadline));
-        let control = reporter.control.clone();
-        let format_progress = move || match control.progress() {
+        let format_progress = || match reporter.control.progress() {
             0 => format!("looking for a grid with the answer {answer}"),
             count => format!(
                 "looking for a grid with the answer {answer}; smaller numbers left: {count}"

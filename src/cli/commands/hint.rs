@@ -77,9 +77,8 @@ fn find_best_edits(
     let board = Board::from_shared_grid(grid, rules);
 
     let control = reporter.control.create_child();
-    let shared_control = control.clone();
-    let format_progress = move || {
-        let number = shared_control.progress();
+    let format_progress = || {
+        let number = control.progress();
         format!("finding the first missing numbers, now at {number}")
     };
     let ranker = reporter.run_task(PROGRESS_DELAY, format_progress, || {
@@ -87,11 +86,8 @@ fn find_best_edits(
     })?;
 
     let control = reporter.control.create_child();
-    let (shared_control, candidate_count) = (control.clone(), ranker.count_candidates());
-    let format_progress = move || {
-        let tested_count = shared_control.progress();
-        format!("tested {tested_count} of {candidate_count} edits")
-    };
+    let candidate_count = ranker.count_candidates();
+    let format_progress = || format!("tested {} of {candidate_count} edits", control.progress());
     let delay = PROGRESS_DELAY.saturating_sub(start_time.elapsed());
     let edits = reporter.run_task(delay, format_progress, || {
         ranker.find_best_edits(max_count, &control)

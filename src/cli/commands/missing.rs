@@ -66,16 +66,12 @@ impl MissingArgs {
             return Ok(());
         }
         let uses_default_count = self.count.is_none() && self.below.is_none();
-        let max_count = if uses_default_count {
-            DEFAULT_COUNT
-        } else {
-            self.count.unwrap_or(u64::MAX)
-        };
+        let default_count = uses_default_count.then_some(DEFAULT_COUNT);
+        let max_count = self.count.or(default_count).unwrap_or(u64::MAX);
         let mut writer = NumberWriter::new(output, max_count, self.result_args.json);
         let range = self.from..self.below.unwrap_or(Number::MAX);
 
-        let control = reporter.control.clone();
-        let format_progress = move || format_listed_range(control.progress());
+        let format_progress = || format_listed_range(reporter.control.progress());
         // On a terminal, the printed numbers already show the progress.
         let delay = if writer.is_terminal {
             Duration::MAX

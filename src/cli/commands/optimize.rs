@@ -73,7 +73,7 @@ impl OptimizeArgs {
     pub fn run_command(self) -> Result<()> {
         let start_time = Instant::now();
         let (grid, rules, seed) = self.load_initial_state()?;
-        let optimizer = Arc::new(Optimizer::new(grid, rules)?);
+        let optimizer = Optimizer::new(grid, rules)?;
         let initial = optimizer.status().best;
         let destination = self.result_args.resolve_destination();
         let mut output = OptimizerOutput::new(destination, self.output_args.format(), rules);
@@ -86,8 +86,7 @@ impl OptimizeArgs {
         signals::run_uninterruptible(|| output.store_record(&initial, &reporter))?;
 
         let (status, store_result) = signals::run_uninterruptible(|| {
-            let shared_optimizer = Arc::clone(&optimizer);
-            let format_status = move || format_progress(&shared_optimizer.status());
+            let format_status = || format_progress(&optimizer.status());
             let search_result = reporter.run_task(PROGRESS_DELAY, format_status, || {
                 run_search(&optimizer, self.target, seed, &mut output, &reporter)
             });

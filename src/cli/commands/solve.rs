@@ -4,10 +4,7 @@ use std::{
     io::{self, IsTerminal},
     ops::ControlFlow,
     path::{Path, PathBuf},
-    sync::{
-        Arc,
-        atomic::{AtomicUsize, Ordering::Relaxed},
-    },
+    sync::atomic::{AtomicUsize, Ordering::Relaxed},
     time::{Duration, Instant},
 };
 
@@ -236,17 +233,16 @@ fn solve_in_parallel(
     answers: &mut Vec<TimedAnswer>,
 ) -> Result<()> {
     let (control, grid_count) = (&reporter.control, puzzles.len());
-    let solved_count = Arc::new(AtomicUsize::new(0));
-    let shared_count = Arc::clone(&solved_count);
-    let format_progress = move || {
+    let solved_count = AtomicUsize::new(0);
+    let format_progress = || {
         format!(
             "{} of {grid_count} grids solved",
-            shared_count.load(Relaxed)
+            solved_count.load(Relaxed)
         )
     };
     let solve_puzzle = |(): &mut (), puzzle: &Puzzle| measure_solve(puzzle, &solve_board);
     // Cancellation is detected below, from the length of `answers`.
-    let _ = reporter.run_task(PROGRESS_DELAY, format_progress.clone(), || {
+    let _ = reporter.run_task(PROGRESS_DELAY, format_progress, || {
         parallel::map_parallel_ordered(control, puzzles.iter(), solve_puzzle, |answer| {
             answers.push(answer);
             solved_count.fetch_add(1, Relaxed);
@@ -269,10 +265,7 @@ mod tests {
     use crate::grid::{RandomGridSpec, Rules};
 
     fn build_puzzle(text: &str) -> Puzzle {
-        Puzzle {
-            grid: Arc::new(text.parse().unwrap()),
-            rules: Rules::default(),
-        }
+        Puzzle::new(text.parse().unwrap(), Rules::default())
     }
 
     #[test]

@@ -89,12 +89,11 @@ impl StatsArgs {
     ) -> Result<AnswerDistribution> {
         let (rules, samples) = (self.solver_args.rules(), self.samples.get());
         let control = reporter.control.create_child();
-        let shared_control = control.clone();
-        let format_progress = move || {
-            let (solved_count, size) = (shared_control.progress(), spec.size);
+        let format_progress = || {
+            let (solved_count, size) = (control.progress(), spec.size);
             format!("{solved_count} of {samples} grids solved at {size}")
         };
-        let distribution = reporter.run_task(PROGRESS_DELAY, format_progress.clone(), || {
+        let distribution = reporter.run_task(PROGRESS_DELAY, format_progress, || {
             AnswerDistribution::sample_grids(spec, rules, samples, &control, |_| ())
         });
         distribution
