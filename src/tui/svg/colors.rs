@@ -55,28 +55,10 @@ impl CellColors {
     }
 }
 
-/// Returns `None` for the terminal's default color.
+/// Returns `None` for the terminal's default color. The theme has only colors of the 256-color palette.
 fn convert_to_rgb(color: Color) -> Option<Rgb> {
-    let index = match color {
-        Color::Reset => return None,
-        Color::Rgb(red, green, blue) => return Some(Rgb([red, green, blue])),
-        Color::Indexed(index) => index,
-        Color::Black => 0,
-        Color::Red => 1,
-        Color::Green => 2,
-        Color::Yellow => 3,
-        Color::Blue => 4,
-        Color::Magenta => 5,
-        Color::Cyan => 6,
-        Color::Gray => 7,
-        Color::DarkGray => 8,
-        Color::LightRed => 9,
-        Color::LightGreen => 10,
-        Color::LightYellow => 11,
-        Color::LightBlue => 12,
-        Color::LightMagenta => 13,
-        Color::LightCyan => 14,
-        Color::White => 15,
+    let Color::Indexed(index) = color else {
+        return None;
     };
     let RgbColor(red, green, blue) = xterm_to_rgb(Ansi256Color(index), VGA);
     Some(Rgb([red, green, blue]))

@@ -95,10 +95,8 @@ impl SvgLayers {
     fn add_run(&mut self, run: &[Glyph<'_>], top: usize) {
         let (left, modifier) = (run[0].left, run[0].cell.modifier);
         let width = run.iter().map(|glyph| glyph.width).sum();
-        let CellColors {
-            foreground,
-            background,
-        } = CellColors::from_cell(run[0].cell);
+        let colors = CellColors::from_cell(run[0].cell);
+        let (foreground, background) = (colors.foreground, colors.background);
         if background != DEFAULT_BACKGROUND {
             self.backgrounds +=
                 &shapes::format_rectangle((left, top), (width, CELL_HEIGHT), background);
@@ -112,14 +110,7 @@ impl SvgLayers {
         let mut follows_visible = false;
         for glyph in run {
             let symbol = glyph.cell.symbol();
-            if let Some(shape) = shapes::format_shape(
-                symbol,
-                (glyph.left, top),
-                CellColors {
-                    foreground,
-                    background,
-                },
-            ) {
+            if let Some(shape) = shapes::format_shape(symbol, (glyph.left, top), colors) {
                 self.shapes += &shape;
                 continue;
             }
@@ -132,23 +123,17 @@ impl SvgLayers {
             follows_visible = is_visible;
         }
         if !spans.is_empty() {
-            let (y, font) = (top + BASELINE_OFFSET, format_font_attributes(modifier));
+            let (y, is_bold) = (top + BASELINE_OFFSET, modifier.contains(Modifier::BOLD));
+            let font = if is_bold {
+                r#" font-weight="bold""#
+            } else {
+                ""
+            };
             self.text += &format!(
                 "<text y=\"{y}\" fill=\"{foreground}\"{font} xml:space=\"preserve\">{spans}</text>\n"
             );
         }
     }
-}
-
-fn format_font_attributes(modifier: Modifier) -> String {
-    let mut attributes = String::new();
-    if modifier.contains(Modifier::BOLD) {
-        attributes += r#" font-weight="bold""#;
-    }
-    if modifier.contains(Modifier::ITALIC) {
-        attributes += r#" font-style="italic""#;
-    }
-    attributes
 }
 
 /// Also replaces the characters that XML cannot represent, which a file name may contain.

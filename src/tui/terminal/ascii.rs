@@ -90,14 +90,8 @@ pub fn convert_to_ascii(buffer: &mut Buffer) {
 fn get_ascii_substitute(character: char) -> char {
     match character {
         // Box drawing: lines, then corners and junctions.
-        '─' | '━' | '┄' | '┅' | '┈' | '┉' | '╌' | '╍' | '═' | '╴' | '╶' | '╸' | '╺' => {
-            '-'
-        }
-        '│' | '┃' | '┆' | '┇' | '┊' | '┋' | '╎' | '╏' | '║' | '╵' | '╷' | '╹' | '╻' => {
-            '|'
-        }
-        '╱' => '/',
-        '╲' => '\\',
+        '─' | '╌' => '-',
+        '│' | '┊' => '|',
         '\u{2500}'..='\u{257f}' => '+',
         // Quadrant blocks, by how much of the character they fill.
         '▘' | '▝' => '\'',
@@ -151,7 +145,7 @@ mod tests {
         let buffer = |[first, second]: [&'static str; 2]| {
             Buffer::with_lines([Line::from(first), Line::from(second.bold())])
         };
-        let mut actual = buffer(["╭─┃█▗ ←↗↘ ✓✗ 4×4…", "a한글e\u{301}.txt"]);
+        let mut actual = buffer(["╭─│█▗ ←↗↘ ✓✗ 4×4…", "a한글e\u{301}.txt"]);
         convert_to_ascii(&mut actual);
         assert_eq!(actual, buffer(["+-|#. </\\ +x 4x4.", "a?????.txt"]));
     }
