@@ -1,13 +1,13 @@
 //! Names the mistake of a solution, if one model predicts all of its outputs and extra tests confirm that.
 
-use std::{collections::HashSet, time::Instant};
+use std::collections::HashSet;
 
 use rand::SeedableRng;
 
 use super::{
     CheckError, Mistake, Outcome, Run, TestCase,
     cases::solve_grid,
-    runner::{BatchOptions, Runner},
+    runner::Runner,
     sampling::{Generator, permute_grid},
 };
 use crate::{engine::optimize::ScoredGrid, grid::Rules};
@@ -48,19 +48,18 @@ const INPUT_FORMATS: &[InputFormat] = &[
     InputFormat { description: "gives the size twice", convert: |text| format!("{} {text}", text.lines().next().unwrap_or_default()) },
 ];
 
-/// Returns `None` unless the evidence for one diagnosis is complete by `deadline`.
+/// Returns `None` unless the evidence for one diagnosis is complete by the deadline of `runner`.
 pub fn diagnose_failure(
     runner: &mut Runner,
     failure: &Run,
     pool: &[ScoredGrid],
     untested_cases: &[TestCase],
-    deadline: Instant,
 ) -> Result<Option<Diagnosis>, CheckError> {
     if failure.outcome == Outcome::Timeout {
         return Ok(None);
     }
-    match find_mistake(runner, failure, pool, untested_cases, deadline)? {
-        None => check_input_formats(runner, pool, deadline),
+    match find_mistake(runner, failure, pool, untested_cases)? {
+        None => check_input_formats(runner, pool),
         diagnosis => Ok(diagnosis),
     }
 }
@@ -69,12 +68,7 @@ pub fn diagnose_failure(
 fn check_input_formats(
     runner: &mut Runner,
     pool: &[ScoredGrid],
-    deadline: Instant,
 ) -> Result<Option<Diagnosis>, CheckError> {
-    let options = BatchOptions {
-        time_limit: runner.options.time_limit,
-        deadline: Some(deadline),
-    };
     // An answer of one digit can be right by chance, even if most of the grid is misread.
     let inputs = pool
         .iter()
@@ -91,14 +85,12 @@ fn check_input_formats(
         };
         !run.is_correct()
     };
-    if input_count < MIN_DISTINCT_FAILURES
-        || !runner.is_true_of_all(inputs.clone(), options, is_wrong)?
-    {
+    if input_count < MIN_DISTINCT_FAILURES || !runner.is_true_of_all(inputs.clone(), is_wrong)? {
         return Ok(None);
     }
     for format in INPUT_FORMATS {
         runner.convert_input = Some(format.convert);
-        if runner.is_true_of_all(inputs.clone(), options, Run::is_correct)? {
+        if runner.is_true_of_all(inputs.clone(), Run::is_correct)? {
             return Ok(Some(Diagnosis::InputFormat(format)));
         }
     }
@@ -110,7 +102,6 @@ fn find_mistake(
     failure: &Run,
     pool: &[ScoredGrid],
     untested_cases: &[TestCase],
-    deadline: Instant,
 ) -> Result<Option<Diagnosis>, CheckError> {
     let rules = runner.options.spec.rules;
     let mut models = Mistake::list_all(rules);
@@ -118,7 +109,6 @@ fn find_mistake(
     let mut experiment = Experiment {
         runner,
         rules,
-        deadline,
         models,
     };
     if !experiment.separate_models(pool)? || !experiment.confirm_model(failure, pool)? {
@@ -134,7 +124,6 @@ fn find_mistake(
 struct Experiment<'a, 'b> {
     runner: &'a mut Runner<'b>,
     rules: Rules,
-    deadline: Instant,
     /// The models that are consistent with every run so far.
     models: Vec<Mistake>,
 }
@@ -145,12 +134,8 @@ impl Experiment<'_, '_> {
         &mut self,
         inputs: impl Iterator<Item = ScoredGrid> + Send,
     ) -> Result<bool, CheckError> {
-        let options = BatchOptions {
-            time_limit: self.runner.options.time_limit,
-            deadline: Some(self.deadline),
-        };
         let (models, rules) = (&mut self.models, self.rules);
-        self.runner.is_true_of_all(inputs, options, |run| {
+        self.runner.is_true_of_all(inputs, |run| {
             models.retain(|&model| model.is_consistent_with(run, rules));
             !models.is_empty()
         })
@@ -172,11 +157,11 @@ impl Experiment<'_, '_> {
     /// which the model predicts other failures, and grids of every small size.
     fn confirm_model(&mut self, failure: &Run, pool: &[ScoredGrid]) -> Result<bool, CheckError> {
         let (model, rules, control) = (self.models[0], self.rules, self.runner.control);
-        let deadline = self.deadline;
+        let timed_control = control.with_deadline(self.runner.deadline);
         // A depth limit of 3 or more shows on no grid of the pool.
         let mut rng = Generator::seed_from_u64(self.runner.options.spec.seed);
         let permutations = (0..PERMUTATION_COUNT)
-            .take_while(|_| Instant::now() < deadline)
+            .take_while(|_| !timed_control.is_expired())
             .map(|_| permute_grid(&failure.input.grid, &mut rng))
             .map_while(|grid| solve_grid(grid, rules, control).ok());
         let mut seen_failures = HashSet::new();

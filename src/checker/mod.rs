@@ -26,7 +26,7 @@ use std::{
 
 use self::{
     cases::CHECK_ROUND_COUNT,
-    runner::{BatchEnd, BatchOptions, Runner},
+    runner::{BatchEnd, Runner},
 };
 pub use self::{
     cases::{SUITE_ROUND_COUNT, TestCase, generate_cases},
@@ -125,20 +125,16 @@ pub fn check_solution(
         .iter()
         .filter(|case| case.is_random())
         .map(|case| case.input.clone());
-    let random_options = BatchOptions {
-        time_limit: options.time_limit,
-        deadline: Some(compute_deadline(3)),
-    };
-    let passes_random_cases = !cases[index].is_random()
-        && runner.is_true_of_all(random_inputs, random_options, Run::is_correct)?;
+    runner.deadline = Some(compute_deadline(3));
+    let passes_random_cases =
+        !cases[index].is_random() && runner.is_true_of_all(random_inputs, Run::is_correct)?;
     // A large random grid can show a second mistake, which would prevent a diagnosis of the first.
     runner.history.truncate(index + 1);
 
     let failure = shrink::shrink_failure(&mut runner, failure, &pool, compute_deadline(2))?;
     runner.set_progress(Progress::Diagnosing);
-    let deadline = compute_deadline(1);
-    let diagnosis =
-        diagnosis::diagnose_failure(&mut runner, &failure, &pool, untested_cases, deadline)?;
+    runner.deadline = Some(compute_deadline(1));
+    let diagnosis = diagnosis::diagnose_failure(&mut runner, &failure, &pool, untested_cases)?;
     Ok(CheckResult {
         test_count: index + 1,
         failure: Some(failure),
@@ -153,10 +149,6 @@ fn find_first_failure(
     runner: &mut Runner,
     cases: &[TestCase],
 ) -> Result<Option<(usize, Run)>, CheckError> {
-    let options = BatchOptions {
-        time_limit: runner.options.time_limit,
-        deadline: None,
-    };
     let progress = runner.progress;
     let mut passed_count = 0;
     let is_failure = |run: &Run| {
@@ -168,7 +160,7 @@ fn find_first_failure(
         !run.is_correct()
     };
     let inputs = cases.iter().map(|case| case.input.clone());
-    match runner.run_until(inputs, options, is_failure)? {
+    match runner.run_until(inputs, is_failure)? {
         BatchEnd::Completed => Ok(None),
         BatchEnd::Stopped => Err(Canceled.into()),
         BatchEnd::Matched(index, run) => Ok(Some((index, run))),

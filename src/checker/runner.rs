@@ -35,14 +35,6 @@ impl Run {
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct BatchOptions {
-    /// The limit of each run.
-    pub time_limit: Duration,
-    /// When to stop the whole batch.
-    pub deadline: Option<Instant>,
-}
-
 pub enum BatchEnd {
     /// The first run that satisfied the predicate, and its index.
     Matched(usize, Run),
@@ -58,6 +50,10 @@ pub struct Runner<'a> {
     /// The runs of all batches, each up to its match. Later runs are dropped, as they depend on timing.
     pub history: Vec<Run>,
     pub is_sequential: AtomicBool,
+    /// The limit of each run.
+    pub time_limit: Duration,
+    /// When to stop any batch.
+    pub deadline: Option<Instant>,
     /// Rewrites each input from the contest's format.
     pub convert_input: Option<fn(&str) -> String>,
 }
@@ -74,6 +70,8 @@ impl<'a> Runner<'a> {
             progress,
             history: Vec::new(),
             convert_input: None,
+            time_limit: options.time_limit,
+            deadline: None,
             is_sequential: (control.thread_count() == 1).into(),
         }
     }
@@ -86,10 +84,9 @@ impl<'a> Runner<'a> {
     pub fn is_true_of_all(
         &mut self,
         inputs: impl Iterator<Item = ScoredGrid> + Send,
-        options: BatchOptions,
         mut predicate: impl FnMut(&Run) -> bool + Send,
     ) -> Result<bool, CheckError> {
-        let batch_end = self.run_until(inputs, options, |run| !predicate(run))?;
+        let batch_end = self.run_until(inputs, |run| !predicate(run))?;
         Ok(matches!(batch_end, BatchEnd::Completed))
     }
 
@@ -97,7 +94,6 @@ impl<'a> Runner<'a> {
     pub fn run_until(
         &mut self,
         inputs: impl Iterator<Item = ScoredGrid> + Send,
-        options: BatchOptions,
         mut is_match: impl FnMut(&Run) -> bool + Send,
     ) -> Result<BatchEnd, CheckError> {
         let control = if *self.is_sequential.get_mut() {
@@ -105,14 +101,9 @@ impl<'a> Runner<'a> {
         } else {
             self.control.create_child()
         };
+        let timed_control = control.with_deadline(self.deadline);
         let has_ended = AtomicBool::new(false);
-        let should_stop = || {
-            options
-                .deadline
-                .is_some_and(|deadline| Instant::now() >= deadline)
-                || has_ended.load(Relaxed)
-                || control.check_canceled().is_err()
-        };
+        let should_stop = || has_ended.load(Relaxed) || timed_control.check_canceled().is_err();
         let exclusion_lock = RwLock::new(());
         let run_solution = |input: ScoredGrid, is_alone: bool| {
             let text = text::write(&input.grid, Format::Contest);
@@ -122,8 +113,7 @@ impl<'a> Runner<'a> {
                 .unwrap_or(text);
             let _exclusive_guard = is_alone.then(|| exclusion_lock.write());
             let _shared_guard = (!is_alone).then(|| exclusion_lock.read());
-            let outcome =
-                (self.options.solution).run_once(&text, options.time_limit, &should_stop)?;
+            let outcome = (self.options.solution).run_once(&text, self.time_limit, &should_stop)?;
             Ok(Run { input, outcome })
         };
         let run_input = |(): &mut (), (index, input)| {

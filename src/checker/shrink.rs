@@ -5,7 +5,7 @@ use std::{iter, mem, time::Instant};
 use super::{
     CheckError, Outcome, Progress, Run,
     cases::solve_grid,
-    runner::{BatchEnd, BatchOptions, Runner},
+    runner::{BatchEnd, Runner},
     sampling::create_square_size,
 };
 use crate::{
@@ -25,14 +25,8 @@ pub fn shrink_failure(
     pool: &[ScoredGrid],
     deadline: Instant,
 ) -> Result<Run, CheckError> {
-    let mut shrinker = Shrinker {
-        options: BatchOptions {
-            time_limit: runner.options.time_limit,
-            deadline: Some(deadline),
-        },
-        runner,
-        failure,
-    };
+    runner.deadline = Some(deadline);
+    let mut shrinker = Shrinker { runner, failure };
     if shrinker.failure.outcome == Outcome::Timeout {
         shrinker.shrink_timeout()?;
         return Ok(shrinker.failure);
@@ -48,7 +42,6 @@ pub fn shrink_failure(
 
 struct Shrinker<'a, 'b> {
     runner: &'a mut Runner<'b>,
-    options: BatchOptions,
     /// The smallest failure so far.
     failure: Run,
 }
@@ -64,7 +57,7 @@ impl Shrinker<'_, '_> {
         let (rules, control) = (self.runner.options.spec.rules, self.runner.control);
         let inputs = grids.map_while(|grid| solve_grid(grid, rules, control).ok());
         let is_match = |run: &Run| is_same_failure(run, &self.failure);
-        match self.runner.run_until(inputs, self.options, is_match)? {
+        match self.runner.run_until(inputs, is_match)? {
             BatchEnd::Matched(index, run) => {
                 self.failure = run;
                 Ok(Some(index))
@@ -76,8 +69,8 @@ impl Shrinker<'_, '_> {
     /// Bisects the side, since each timeout is expensive. The runs are sequential and get extra
     /// time, so that the result exceeds the limit on every run.
     fn shrink_timeout(&mut self) -> Result<(), CheckError> {
-        let time_limit = self.options.time_limit;
-        self.options.time_limit = time_limit.saturating_add(time_limit / 4);
+        let time_limit = self.runner.time_limit;
+        self.runner.time_limit = time_limit.saturating_add(time_limit / 4);
         *self.runner.is_sequential.get_mut() = true;
         let mut passing_side = 0;
         while passing_side + 1 < self.failure.side() {
@@ -95,10 +88,10 @@ impl Shrinker<'_, '_> {
     /// So unrelated small grids get a third of the time.
     fn search_pool(&mut self, pool: &[ScoredGrid], deadline: Instant) -> Result<(), CheckError> {
         let now = Instant::now();
-        self.options.deadline = Some(now + deadline.saturating_duration_since(now) / 3);
+        self.runner.deadline = Some(now + deadline.saturating_duration_since(now) / 3);
         let grids = pool.iter().map(|input| Grid::clone(&input.grid));
         self.try_grids(grids.filter(|grid| grid.size().rows() <= TARGET_SIDE))?;
-        self.options.deadline = Some(deadline);
+        self.runner.deadline = Some(deadline);
         Ok(())
     }
 
