@@ -58,7 +58,7 @@ impl Rule {
 }
 
 /// A variant of the puzzle. The default is the contest's: orthogonal moves, counting from 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 pub struct Rules {
     /// Which cells count as adjacent.
     pub moves: Moves,
@@ -106,6 +106,11 @@ impl Rules {
         let (flags, line) = (flags?, line?);
         (flags != line)
             .then(|| format!("the flags override the rules line: {flags}, in place of {line}"))
+    }
+
+    /// Returns the short label of the explorer, such as "no diagonals, may stay".
+    pub(crate) fn format_label(self) -> String {
+        self.to_string().replace("orthogonal moves", "no diagonals")
     }
 
     /// Returns the smallest possible answer: 0 with `from_zero`, and otherwise 1.

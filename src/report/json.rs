@@ -12,7 +12,7 @@ use crate::{
         optimize::{UpperBound, compute_upper_bound},
     },
     escape::needs_escape,
-    grid::{Cell, Digit, Grid, Moves, RandomGridSpec, Rules, Size},
+    grid::{Cell, Digit, Grid, RandomGridSpec, Rules, Size},
 };
 
 /// Returns `report` as one line. serde_json escapes only some of the characters that a terminal obeys.
@@ -119,9 +119,8 @@ pub struct MissingReport {
 pub struct RecordReport {
     rows: usize,
     columns: usize,
-    moves: Moves,
-    stay: bool,
-    from_zero: bool,
+    #[serde(flatten)]
+    rules: Rules,
     /// `null` if there is no record.
     answer: Option<Number>,
     upper_bound: UpperBound,
@@ -135,9 +134,7 @@ impl RecordReport {
         Self {
             rows: size.rows(),
             columns: size.columns(),
-            moves: rules.moves,
-            stay: rules.stay,
-            from_zero: rules.from_zero,
+            rules,
             answer: record.map(|record| record.example.answer),
             upper_bound: record.map_or_else(
                 || compute_upper_bound(size, rules),
@@ -153,9 +150,8 @@ impl RecordReport {
 pub struct GridReport {
     rows: usize,
     columns: usize,
-    moves: Moves,
-    stay: bool,
-    from_zero: bool,
+    #[serde(flatten)]
+    rules: Rules,
     #[serde(serialize_with = "serialize_seed")]
     seed: u64,
     /// A list of rows, with `null` for an empty cell.
@@ -169,9 +165,7 @@ impl GridReport {
         Self {
             rows: grid.size().rows(),
             columns: grid.size().columns(),
-            moves: rules.moves,
-            stay: rules.stay,
-            from_zero: rules.from_zero,
+            rules,
             seed,
             cells: grid.rows().map(convert_row).collect(),
         }

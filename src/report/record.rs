@@ -12,7 +12,7 @@ use crate::{
         Number,
         optimize::{UpperBound, compute_upper_bound},
     },
-    grid::{Moves, Rules, Size},
+    grid::{Rules, Size},
 };
 
 impl Record {
@@ -40,22 +40,10 @@ impl Record {
 
     /// Returns the size, the rules and the answer in columns of fixed width.
     pub(crate) fn format_menu_row(&self) -> String {
-        let moves = match self.rules.moves {
-            Moves::Orthogonal => "no diagonals",
-            Moves::King => "king moves",
-        };
-        let stay = if self.rules.stay { ", may stay" } else { "" };
-        format!(
-            "{:<5}  {:<22}  {:>7}  {}",
-            self.size().to_string(),
-            format!("{moves}{stay}"),
-            self.example.answer,
-            if self.is_proved {
-                "best possible"
-            } else {
-                "best known"
-            }
-        )
+        let (size, rules) = (self.size().to_string(), self.rules.format_label());
+        let status = if self.is_proved { "possible" } else { "known" };
+        let answer = self.example.answer;
+        format!("{size:<5}  {rules:<22}  {answer:>7}  best {status}")
     }
 
     /// Returns a sentence if `answer` equals or exceeds the answer of this record.

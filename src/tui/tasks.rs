@@ -41,7 +41,7 @@ impl Scheduling {
         if is_immediate {
             Self::Foreground
         } else {
-            Self::Debounced(Duration::from_millis(40))
+            Self::Debounced(Duration::from_millis(200))
         }
     }
 }

@@ -90,7 +90,7 @@ impl App {
                 ));
             }
             Action::View(command) => match self.views.active_mut().handle_command(command, model) {
-                Some(effects) => return Ok(effects),
+                Some(action) => return self.dispatch_action(action),
                 None => message = Some("That key does nothing in this view.".into()),
             },
             Action::Dialog(command) => {

@@ -1,6 +1,6 @@
 //! Every dialog in one table: its title, its fields or items, and the action that it produces.
 
-use std::{num::NonZeroUsize, path::PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use strum::VariantArray;
@@ -52,16 +52,7 @@ pub fn create_dialog(kind: DialogKind, model: &mut Model, recent_files: &[PathBu
         DialogKind::GoToGrid => create_prompt(
             "Go to a grid",
             TextField::new("Number", "counted from 1"),
-            |text| {
-                let number: NonZeroUsize = text
-                    .parse()
-                    .ok()
-                    .context("give a grid's number, counted from 1")?;
-                Ok(Action::ViewSpecific(
-                    ViewId::Grids,
-                    ViewCommand::SelectGrid(number.get() - 1),
-                ))
-            },
+            parse_grid_number,
         ),
         DialogKind::GoToCell => create_prompt(
             "Go to a cell",
@@ -321,15 +312,9 @@ fn create_help_menu(recent_files: &[PathBuf]) -> Dialog {
         });
     }
     for path in recent_files {
-        let description = format!(
-            "open {}",
-            truncate_start(&format_path(path), MAX_RECENT_PATH_WIDTH)
-        );
-        let item = MenuItem::new(
-            "",
-            description,
-            Action::File(FileCommand::Open(path.clone(), None)),
-        );
+        let name = truncate_start(&format_path(path), MAX_RECENT_PATH_WIDTH);
+        let action = Action::File(FileCommand::Open(path.clone(), None));
+        let item = MenuItem::new("", format!("open {name}"), action);
         items.push(MenuItem {
             group: "Recent files",
             synonyms: "recent files",
@@ -353,12 +338,16 @@ fn parse_optional_field<T>(
     parse: impl Fn(&str) -> Result<T>,
 ) -> Result<Option<T>> {
     fields.parse_field(index, |text| {
-        if text.is_empty() {
-            Ok(None)
-        } else {
-            parse(text).map(Some)
-        }
+        (!text.is_empty()).then(|| parse(text)).transpose()
     })
+}
+
+fn parse_grid_number(text: &str) -> Result<Action> {
+    let Ok(number @ 1..) = text.parse::<usize>() else {
+        bail!("give a grid's number, counted from 1");
+    };
+    let command = ViewCommand::SelectGrid(number - 1);
+    Ok(Action::ViewSpecific(ViewId::Grids, command))
 }
 
 fn parse_resize(text: &str) -> Result<Action> {

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     engine::{
         Number,
-        optimize::{self, GenerateError},
+        optimize::{GenerateError, generate_with_answer},
     },
     grid::{Grid, RandomGridSpec, Rules},
     tui::{
@@ -132,12 +132,8 @@ impl Form {
             DialogCommand::Confirm => return self.submit_fields(None, spawner),
             DialogCommand::ConfirmRow(index) => return self.submit_fields(Some(index), spawner),
             DialogCommand::MoveFocus(direction) => {
-                let FormFields {
-                    fields,
-                    focused_index,
-                    ..
-                } = &mut self.state;
-                *focused_index = direction.get_wrapped_index(*focused_index, fields.len());
+                let (index, count) = (self.state.focused_index, self.state.fields.len());
+                self.state.focused_index = direction.get_wrapped_index(index, count);
             }
             DialogCommand::CompletePath => {
                 let text = self.edit_focused_field().input.value().to_owned();
@@ -163,17 +159,12 @@ impl Form {
             Ok(Submission::Action(action)) => return Some(Effect::SubmitDialog(action)),
             Ok(Submission::ExactAnswerSearch(spec, rules, answer)) => {
                 let deadline = spawner.now() + EXACT_ANSWER_TIMEOUT;
-                self.search_task =
-                    Some(
-                        spawner.spawn_task("exact answer", Scheduling::Foreground, move |task| {
-                            Ok(optimize::generate_with_answer(
-                                spec,
-                                rules,
-                                answer,
-                                &task.control.with_deadline(Some(deadline)),
-                            ))
-                        }),
-                    );
+                let task =
+                    spawner.spawn_task("exact answer", Scheduling::Foreground, move |task| {
+                        let control = task.control.with_deadline(Some(deadline));
+                        Ok(generate_with_answer(spec, rules, answer, &control))
+                    });
+                self.search_task = Some(task);
             }
             Err(error) => self.error = Some(format!("{error:#}")),
         }

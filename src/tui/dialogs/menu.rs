@@ -78,14 +78,8 @@ impl Menu {
                 let offset = words.first().and_then(find_word);
                 let is_inexact = !query.is_empty() && item.description.to_lowercase() != query;
                 let is_synonym_match = offset >= Some(item.description.len());
-                matches.push((
-                    (
-                        is_inexact,
-                        is_synonym_match,
-                        offset.filter(|_| !is_synonym_match),
-                    ),
-                    item,
-                ));
+                let offset = offset.filter(|_| !is_synonym_match);
+                matches.push(((is_inexact, is_synonym_match, offset), item));
             }
         }
         matches.sort_by_key(|&(rank, _)| rank);

@@ -96,13 +96,13 @@ fn draw_menu(canvas: &mut Canvas<'_, Action>, area: Rect, menu: &Menu, rules: Ru
         _ => item.name.clone(),
     };
     let get_column_width = |get_text: &dyn Fn(&MenuItem) -> String| {
-        let max_width = menu
+        let widths = menu
             .items
             .iter()
-            .map(|item| Span::raw(get_text(item)).width())
+            .map(|item| Span::raw(get_text(item)).width());
+        widths
             .max()
-            .unwrap_or(0);
-        if max_width == 0 { 0 } else { max_width + 1 }
+            .map_or(0, |width| width + usize::from(width > 0))
     };
     let group_width = get_column_width(&|item| item.group.into());
     let name_width = get_column_width(&format_name) + 1;
@@ -154,16 +154,8 @@ fn draw_menu(canvas: &mut Canvas<'_, Action>, area: Rect, menu: &Menu, rules: Ru
         canvas.draw_paragraph(list_area, "Nothing has those words.", theme.faint);
     } else if items.len() > column_count * usize::from(list_area.height) {
         let position = format!(" {} of {} ", menu.selected_index + 1, items.len());
-        let offset = (
-            usize::from(inner.width).saturating_sub(position.len()),
-            usize::from(inner.height) + 1,
-        );
-        canvas.draw_text(
-            inner.outer(Margin::new(0, 1)),
-            offset,
-            &position,
-            theme.faint,
-        );
+        let border = inner.outer(Margin::new(0, 1)).rows().next_back();
+        canvas.draw_right_aligned(border.unwrap_or_default(), &position, theme.faint);
     }
     if let Some(field) = &menu.search_field {
         draw_labeled_field(canvas, search_area, field, field.label.len(), true);
@@ -204,28 +196,15 @@ fn draw_form(canvas: &mut Canvas<'_, Action>, area: Rect, form: &Form) -> Rect {
     canvas.draw_lines(messages_area, &messages);
     for (index, (row, (key, description))) in shortcuts_area.rows().zip(&form.shortcuts).enumerate()
     {
-        canvas.draw_lines(
-            row,
-            &[Line::from_iter([
-                Span::styled(format!("{key}  "), theme.key),
-                description.into(),
-            ])],
-        );
+        let line = Span::styled(format!("{key}  "), theme.key) + Span::raw(description);
+        canvas.draw_lines(row, &[line]);
         canvas.add_hit_region(row, Action::Dialog(DialogCommand::ConfirmRow(index)));
     }
-    let label_width = fields
-        .iter()
-        .map(|field| field.label.len())
-        .max()
-        .unwrap_or(0);
+    let label_widths = fields.iter().map(|field| field.label.len());
+    let label_width = label_widths.max().unwrap_or(0);
     for (index, (row, field)) in fields_area.rows().zip(fields).enumerate() {
-        draw_labeled_field(
-            canvas,
-            row,
-            field,
-            label_width,
-            index == form.state.focused_index,
-        );
+        let has_focus = index == form.state.focused_index;
+        draw_labeled_field(canvas, row, field, label_width, has_focus);
     }
     inner
 }

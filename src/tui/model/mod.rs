@@ -78,7 +78,7 @@ impl Model {
     /// Applies the results of tasks, and starts those that are missing. Each step depends on the one
     /// before it: the grid, its answer, the candidate, and its explanation. Returns a status message.
     pub(super) fn update_state(&mut self) -> Option<String> {
-        self.optimizer.poll_task(&mut self.workspace, &self.spawner);
+        self.optimizer.poll_task(&mut self.workspace);
         if self.analysis.snapshot().generation != self.workspace.generation() {
             self.viewport.clear_return_point();
         }

@@ -1,6 +1,9 @@
 //! Runs the optimizer on the active document, and records its progress.
 
-use std::time::Duration;
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use anyhow::{Result, ensure};
 
@@ -19,60 +22,43 @@ use crate::{
 
 const MAX_IMPROVEMENT_SAMPLES: usize = 256;
 
-#[derive(Clone, Copy, Debug)]
-pub struct ProgressSample {
-    pub elapsed: Duration,
-    pub best_answer: Number,
-    pub goal: Number,
-    /// The count of missing numbers below `goal`.
-    pub missing_count: usize,
-    pub is_optimal: bool,
-}
-
 /// The time series of one run, in bounded memory.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ProgressHistory {
-    /// The start, and each sample at which the answer rose. Older samples are thinned out.
-    pub improvements: Vec<ProgressSample>,
-    latest_sample: ProgressSample,
+    /// The time and the answer at the start, and at each rise. Older samples are thinned out.
+    pub improvements: Vec<(Duration, Number)>,
+    pub elapsed: Duration,
+    pub status: OptimizerStatus,
 }
 
 impl ProgressHistory {
-    fn new(first_sample: ProgressSample) -> Self {
+    fn new(status: OptimizerStatus) -> Self {
         Self {
-            improvements: vec![first_sample],
-            latest_sample: first_sample,
+            improvements: vec![(Duration::ZERO, status.best.answer)],
+            elapsed: Duration::ZERO,
+            status,
         }
     }
 
     pub fn initial_answer(&self) -> Number {
-        self.improvements[0].best_answer
+        self.improvements[0].1
     }
 
-    pub fn latest_sample(&self) -> ProgressSample {
-        self.latest_sample
-    }
-
-    fn add_sample(&mut self, sample: ProgressSample) {
-        if sample.best_answer > self.latest_sample().best_answer {
+    fn add_sample(&mut self, elapsed: Duration, status: OptimizerStatus) {
+        if status.best.answer > self.status.best.answer {
             if self.improvements.len() == MAX_IMPROVEMENT_SAMPLES {
                 self.improvements = self.improvements.iter().copied().step_by(2).collect();
             }
-            self.improvements.push(sample);
+            self.improvements.push((elapsed, status.best.answer));
         }
-        self.latest_sample = sample;
+        (self.elapsed, self.status) = (elapsed, status);
     }
-}
-
-struct OptimizerUpdate {
-    initial_answer: Number,
-    status: OptimizerStatus,
 }
 
 /// The latest run, during and after its execution.
 #[derive(Default)]
 pub struct OptimizerRun {
-    task: Option<TaskHandle<OptimizerUpdate>>,
+    task: Option<TaskHandle<ProgressHistory>>,
     history: Option<ProgressHistory>,
     /// The workspace's generation after the run's last change; `None` before the first run.
     generation: Option<Generation>,
@@ -120,21 +106,19 @@ impl OptimizerRun {
         self.history = None;
         self.document_id = Some(workspace.document().id);
         self.generation = Some(workspace.generation());
-        self.task = Some(
-            spawner.spawn_task("optimizer", Scheduling::Background, move |task| {
-                let optimizer = Optimizer::new_in_region(region, grid, rules)
-                    .expect("the size and the region were validated");
-                let initial_answer = optimizer.status().best.answer;
-                let create_update = |status| OptimizerUpdate {
-                    initial_answer,
-                    status,
-                };
-                optimizer.run_with_progress(None, seed, &task.control, |status| {
-                    task.publish_partial(create_update(status));
-                });
-                Ok(create_update(optimizer.status()))
-            }),
-        );
+        let task = spawner.spawn_task("optimizer", Scheduling::Background, move |task| {
+            let start_time = Instant::now();
+            let optimizer = Optimizer::new_in_region(region, grid, rules)
+                .expect("the size and the region were validated");
+            let mut history = ProgressHistory::new(optimizer.status());
+            optimizer.run_with_progress(None, seed, &task.control, |status| {
+                history.add_sample(start_time.elapsed(), status);
+                task.publish_partial(history.clone());
+            });
+            history.add_sample(start_time.elapsed(), optimizer.status());
+            Ok(history)
+        });
+        self.task = Some(task);
         Ok(())
     }
 
@@ -144,42 +128,25 @@ impl OptimizerRun {
     }
 
     /// Applies each improved grid to `workspace`. Any other change to `workspace` stops the run.
-    pub(super) fn poll_task(&mut self, workspace: &mut Workspace, spawner: &TaskSpawner) {
+    pub(super) fn poll_task(&mut self, workspace: &mut Workspace) {
         if self.is_outdated(workspace) {
             self.stop_run();
         }
-        let Some(task) = &self.task else { return };
-        let elapsed = spawner.now().saturating_duration_since(task.start_time);
-        let Some(OptimizerUpdate {
-            initial_answer,
-            status,
-        }) = take_newest_value(&mut self.task)
-        else {
+        let Some(history) = take_newest_value(&mut self.task) else {
             return;
         };
-        let sample = ProgressSample {
-            elapsed,
-            best_answer: status.best.answer,
-            goal: status.goal,
-            missing_count: status.missing_count,
-            is_optimal: status.is_optimal,
-        };
-        let history = self.history.get_or_insert_with(|| {
-            ProgressHistory::new(ProgressSample {
-                elapsed: Duration::ZERO,
-                best_answer: initial_answer,
-                ..sample
-            })
-        });
-        let previous_answer = history.latest_sample().best_answer;
-        if sample.best_answer > previous_answer {
-            if previous_answer == initial_answer {
-                workspace.apply_optimizer_result(status.best.grid);
+        let (initial_answer, best) = (history.initial_answer(), &history.status.best);
+        let shown_answer = self
+            .history()
+            .map_or(initial_answer, |old| old.status.best.answer);
+        if best.answer > shown_answer {
+            if shown_answer == initial_answer {
+                workspace.apply_optimizer_result(Arc::clone(&best.grid));
             } else {
-                workspace.amend_optimizer_result(status.best.grid);
+                workspace.amend_optimizer_result(Arc::clone(&best.grid));
             }
         }
-        history.add_sample(sample);
+        self.history = Some(history);
         self.generation = Some(workspace.generation());
     }
 }
@@ -190,20 +157,15 @@ mod tests {
 
     #[test]
     fn a_long_run_keeps_its_first_and_last_sample_in_bounded_memory() {
-        let create_sample = |second: u64| ProgressSample {
-            elapsed: Duration::from_secs(second),
-            best_answer: 17 + second / 3,
-            goal: 20 + second / 3,
-            missing_count: 2,
-            is_optimal: false,
-        };
-        let mut history = ProgressHistory::new(create_sample(0));
+        let optimizer = Optimizer::new("12".parse().unwrap(), Default::default());
+        let mut status = optimizer.unwrap().status();
+        let mut history = ProgressHistory::new(status.clone());
         for second in 1..=30_000 {
-            history.add_sample(create_sample(second));
+            status.best.answer = 3 + second / 3;
+            history.add_sample(Duration::from_secs(second), status.clone());
             assert!(history.improvements.len() <= MAX_IMPROVEMENT_SAMPLES);
         }
-        assert_eq!(history.initial_answer(), 17);
-        assert_eq!(history.latest_sample().best_answer, 10_017);
-        assert_eq!(history.improvements.last().unwrap().best_answer, 10_017);
+        assert_eq!(history.initial_answer(), 3);
+        assert_eq!(history.improvements.last().unwrap().1, 10_003);
     }
 }

@@ -107,13 +107,7 @@ pub fn render_titled_header(
 }
 
 fn format_size_and_rules(Puzzle { grid, rules }: &Puzzle) -> String {
-    let moves = match rules.moves {
-        Moves::Orthogonal => "no diagonals",
-        Moves::King => "king moves",
-    };
-    let stay = if rules.stay { ", may stay" } else { "" };
-    let from_zero = if rules.from_zero { ", from 0" } else { "" };
-    format!("{}{GAP}{moves}{stay}{from_zero}", grid.size())
+    format!("{}{GAP}{}", grid.size(), rules.format_label())
 }
 
 /// Draws the longest statement of the puzzle under `rules` that fits on one line.

@@ -82,8 +82,17 @@ impl<'a, A> Canvas<'a, A> {
         }
     }
 
-    pub fn draw_paragraph(&mut self, area: Rect, text: &str, style: Style) {
-        self.draw_lines(area, &wrap_text(text, area.width, style));
+    pub fn draw_paragraph(&mut self, mut area: Rect, text: &str, style: Style) {
+        self.flow_paragraph(&mut area, text, style);
+    }
+
+    /// Draws `text` from the top of `area`, and removes its rows from `area`. Returns those rows.
+    pub fn flow_paragraph(&mut self, area: &mut Rect, text: &str, style: Style) -> Rect {
+        let lines = wrap_text(text, area.width, style);
+        let text_area;
+        (text_area, *area) = split_top(*area, lines.len());
+        self.draw_lines(text_area, &lines);
+        text_area
     }
 
     /// Draws `text` at `offset` (x, y) in `area`, if all of it fits.

@@ -2,7 +2,6 @@
 
 mod canvas;
 mod histogram;
-mod line_chart;
 mod pixel_map;
 pub mod size_plot;
 mod text;
@@ -10,7 +9,6 @@ mod theme;
 
 pub use canvas::{Canvas, get_sub_area, split_top};
 pub use histogram::render_histogram;
-pub use line_chart::LineChart;
 pub use pixel_map::PixelMap;
 pub use text::{build_hint_line, find_first_fitting, truncate_start, wrap_text};
 pub use theme::Theme;

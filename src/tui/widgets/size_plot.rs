@@ -42,23 +42,14 @@ pub fn build_size_plot(series: &SizeSeries, width: usize, theme: &Theme) -> Vec<
         Line::from_iter([label].into_iter().chain(spans))
     };
 
-    let mut lines = vec![build_line(
-        "digits",
-        theme.faint,
-        build_depth_row(scale, theme),
-    )];
+    let depth_row = build_depth_row(scale, theme);
+    let mut lines = vec![build_line("digits", theme.faint, depth_row)];
     for sample in samples {
-        lines.push(build_line(
-            &sample.size.to_string(),
-            Style::new(),
-            build_sample_row(sample, scale, theme),
-        ));
+        let row = build_sample_row(sample, scale, theme);
+        lines.push(build_line(&sample.size.to_string(), Style::new(), row));
     }
-    lines.push(build_line(
-        "answer",
-        theme.faint,
-        build_axis_row(scale, theme),
-    ));
+    let axis_row = build_axis_row(scale, theme);
+    lines.push(build_line("answer", theme.faint, axis_row));
     lines
 }
 

@@ -14,18 +14,11 @@ use crate::{
 
 // A change that has no cell of its own records the cursor, to which undo and redo return.
 impl Workspace {
-    pub fn set_cell(&mut self, cell: Cell, digit: Option<Digit>) {
+    pub fn set_cell(&mut self, cell: Cell, new: Option<Digit>) {
         let old = self.grid()[cell];
-        if old != digit {
-            self.commit_user_edit(Change::SetCell(digit), cell);
-            self.cell_change = Some((
-                self.generation,
-                CellChange {
-                    cell,
-                    old,
-                    new: digit,
-                },
-            ));
+        if old != new {
+            self.commit_user_edit(Change::SetCell(new), cell);
+            self.cell_change = Some((self.generation, CellChange { cell, old, new }));
         }
     }
 
@@ -44,20 +37,16 @@ impl Workspace {
     pub fn insert_line(&mut self, axis: Axis, index: usize) -> Result<(), SizeError> {
         let size = self.grid().get_resized_size(axis, 1)?;
         self.rules().admit(size)?;
-        self.commit_user_edit(
-            Change::InsertLine(axis, index, Box::default()),
-            self.cursor(),
-        );
+        let change = Change::InsertLine(axis, index, Box::default());
+        self.commit_user_edit(change, self.cursor());
         Ok(())
     }
 
     /// Removes the row or column that contains the cursor.
     pub fn remove_line(&mut self, axis: Axis) -> Result<(), SizeError> {
         self.grid().get_resized_size(axis, -1)?;
-        self.commit_user_edit(
-            Change::RemoveLine(axis, self.cursor().coordinate_on(axis)),
-            self.cursor(),
-        );
+        let change = Change::RemoveLine(axis, self.cursor().coordinate_on(axis));
+        self.commit_user_edit(change, self.cursor());
         Ok(())
     }
 
@@ -66,10 +55,8 @@ impl Workspace {
         self.rules().admit(size)?;
         if size != self.size() {
             let patches = Vec::new();
-            self.commit_user_edit(
-                Change::Resize(Box::new(Resize { size, patches })),
-                self.cursor(),
-            );
+            let change = Change::Resize(Box::new(Resize { size, patches }));
+            self.commit_user_edit(change, self.cursor());
         }
         Ok(())
     }

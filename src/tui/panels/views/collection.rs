@@ -11,12 +11,11 @@ use ratatui::{
     widgets::{HighlightSpacing, Row, StatefulWidget, Table, TableState},
 };
 
-use super::View;
+use super::{View, format_item_keys};
 use crate::{
     engine::{Board, Canceled, Number, count_digits},
     tui::{
-        action::{Action, CycleDirection, DocumentId, Effect, ViewCommand, ViewId},
-        keymap,
+        action::{Action, DocumentId, ViewCommand, ViewId},
         model::{CollectionEntry, GridCollection, Model, Workspace},
         tasks::{Scheduling, TaskContext, TaskHandle, take_newest_value},
         widgets::{Canvas, find_first_fitting},
@@ -85,11 +84,8 @@ impl CollectionView {
 
     fn build_entry_row(&self, entry: &CollectionEntry, workspace: &Workspace) -> Row<'static> {
         let size = entry.collection.puzzles[entry.index].grid.size();
-        let answer = self
-            .solved
-            .answers
-            .get(entry.index)
-            .map_or("…".into(), ToString::to_string);
+        let answer = self.solved.answers.get(entry.index);
+        let answer = answer.map_or("…".into(), ToString::to_string);
         let state = match workspace.find_document(entry.document_id()) {
             Some(document) if document.is_unsaved() => "unsaved",
             Some(document) if document.file.is_some() => "saved",
@@ -130,16 +126,12 @@ impl View for CollectionView {
         false
     }
 
-    fn handle_command(&mut self, command: ViewCommand, model: &Model) -> Option<Vec<Effect>> {
+    fn handle_command(&mut self, command: ViewCommand, model: &Model) -> Option<Action> {
         let entry = self.track_collection(model)?;
-        let (row_index, row_count) = (
-            self.find_row_index(entry.index),
-            entry.collection.puzzles.len(),
-        );
+        let row_index = self.find_row_index(entry.index);
+        let row_count = entry.collection.puzzles.len();
         let new_row_index = match command {
-            ViewCommand::Apply => {
-                return Some(vec![Effect::Dispatch(Action::ShowView(ViewId::Why))]);
-            }
+            ViewCommand::Apply => return Some(Action::ShowView(ViewId::Why)),
             ViewCommand::ToggleOrder => {
                 self.is_sorted_by_answer = !self.is_sorted_by_answer;
                 if self.is_sorted_by_answer {
@@ -153,7 +145,7 @@ impl View for CollectionView {
             ViewCommand::SelectRow(index) => index,
         };
         let entry_index = self.get_entry_index(new_row_index.min(row_count - 1));
-        Some(vec![Effect::Dispatch(Action::SelectEntry(entry_index))])
+        Some(Action::SelectEntry(entry_index))
     }
 
     /// Only one page of rows is built, so the cost does not depend on the collection's length.
@@ -173,8 +165,7 @@ impl View for CollectionView {
             String::new()
         };
         let inner = canvas.draw_panel(panel);
-        let key =
-            keymap::format_key_for(&Action::View(ViewCommand::StepItem(CycleDirection::Next)));
+        let [key, _] = format_item_keys();
         let summary = format!("{progress}{count} grids, {order}");
         let caption = find_first_fitting(
             [format!("{summary}   {key}: next grid"), summary],

@@ -9,15 +9,12 @@ use ratatui::{
     text::{Line, Span},
 };
 
-use super::{View, draw_placeholder, step_through_highlights};
+use super::{View, draw_placeholder, format_item_keys, step_through_highlights};
 use crate::{
     engine::{CellSet, Number, ScoredEdit, WhatIf, count_digits},
     grid::{Cell, Digit, get_cell_char},
     tui::{
-        action::{
-            Action, CandidateCommand, CycleDirection, EditCommand, Effect, Motion, ViewCommand,
-        },
-        keymap,
+        action::{Action, CandidateCommand, EditCommand, Motion, ViewCommand},
         model::{Generation, Model},
         panels::grid::{CellHighlights, Highlight},
         tasks::{AsyncMemo, Scheduling},
@@ -43,11 +40,8 @@ pub struct EditsView {
 
 impl EditsView {
     fn selected_edit(&self) -> Option<ScoredEdit> {
-        self.improvements
-            .value()?
-            .edits
-            .get(self.selected_index)
-            .copied()
+        let edits = &self.improvements.value()?.edits;
+        edits.get(self.selected_index).copied()
     }
 
     /// Builds the table of answers for the cursor's cell, in as few rows as fit in `width`.
@@ -59,12 +53,7 @@ impl EditsView {
         theme: &Theme,
     ) -> Vec<Line<'static>> {
         let cursor = model.cursor();
-        let mut lines = vec![Line::default()];
-        lines.extend(wrap_text(
-            "Each digit at the cursor gives:",
-            width,
-            theme.strong,
-        ));
+        let mut lines = wrap_text("\nEach digit at the cursor gives:", width, theme.strong);
 
         let entry_width = count_digits(sensitivity.answer()) + 8;
         let row_count =
@@ -73,14 +62,12 @@ impl EditsView {
         for (digit, &answer) in Digit::iter().zip(self.cursor_answers.value().into_iter().flatten())
         {
             let is_current = Some(digit) == model.workspace.grid()[cursor];
-            let label = Span::styled(
-                digit.to_string(),
-                if is_current {
-                    theme.cursor
-                } else {
-                    theme.strong
-                },
-            );
+            let style = if is_current {
+                theme.cursor
+            } else {
+                theme.strong
+            };
+            let label = Span::styled(digit.to_string(), style);
             let result = build_answer_span(answer, sensitivity.answer(), theme);
             let padding = " ".repeat(entry_width.saturating_sub(result.width() + 3).max(1));
             table[digit.index() % row_count].extend([label, ": ".into(), result, padding.into()]);
@@ -104,28 +91,25 @@ impl View for EditsView {
             return self.cancel_tasks();
         };
         let (generation, cell) = (model.workspace.generation(), model.cursor());
+        let (size, spawner) = (model.workspace.size(), &model.spawner);
         self.improvements.request_value(generation, || {
-            let mut cells = CellSet::new_empty(model.workspace.size());
             let sensitivity = Arc::clone(sensitivity);
-            model
-                .spawner
-                .spawn_task("improvements", Scheduling::Foreground, move |task| {
-                    let edits = sensitivity.best_edits(usize::MAX, &task.control)?;
-                    edits
-                        .iter()
-                        .for_each(|edit| cells.set_member(edit.cell, true));
-                    Ok(Improvements { edits, cells })
-                })
+            spawner.spawn_task("improvements", Scheduling::Foreground, move |task| {
+                let edits = sensitivity.best_edits(usize::MAX, &task.control)?;
+                let mut cells = CellSet::new_empty(size);
+                for edit in &edits {
+                    cells.set_member(edit.cell, true);
+                }
+                Ok(Improvements { edits, cells })
+            })
         });
         self.cursor_answers.request_value((generation, cell), || {
             let sensitivity = Arc::clone(sensitivity);
-            model
-                .spawner
-                .spawn_task("cursor answers", Scheduling::Foreground, move |task| {
-                    Digit::iter()
-                        .map(|digit| sensitivity.compute_answer_after(cell, digit, &task.control))
-                        .collect()
-                })
+            spawner.spawn_task("cursor answers", Scheduling::Foreground, move |task| {
+                Digit::iter()
+                    .map(|digit| sensitivity.compute_answer_after(cell, digit, &task.control))
+                    .collect()
+            })
         });
     }
 
@@ -156,16 +140,14 @@ impl View for EditsView {
         highlights
     }
 
-    fn handle_command(&mut self, command: ViewCommand, model: &Model) -> Option<Vec<Effect>> {
+    fn handle_command(&mut self, command: ViewCommand, model: &Model) -> Option<Action> {
         let Some(edit) = self.selected_edit() else {
             return step_through_highlights(&self.build_highlights(model), command, model.cursor());
         };
         let count = self.improvements.value()?.edits.len();
         self.selected_index = match command {
             ViewCommand::Apply => {
-                return Some(vec![Effect::Dispatch(Action::Edit(EditCommand::SetCell(
-                    edit.cell, edit.digit,
-                )))]);
+                return Some(Action::Edit(EditCommand::SetCell(edit.cell, edit.digit)));
             }
             ViewCommand::SelectRow(index) => index,
             // The first step moves the cursor to the edit that is already selected.
@@ -175,9 +157,7 @@ impl View for EditsView {
             }
             _ => return None,
         };
-        Some(vec![Effect::Dispatch(Action::Move(Motion::To(
-            self.selected_edit()?.cell,
-        )))])
+        Some(Action::Move(Motion::To(self.selected_edit()?.cell)))
     }
 
     fn render_panel(&self, canvas: &mut Canvas<'_, Action>, panel: Rect, model: &Model) {
@@ -209,21 +189,14 @@ impl View for EditsView {
 
         let cell_width = model.workspace.size().last_cell().to_string().len();
         canvas.draw_list(&[list_area], edits.len(), self.selected_index, |index| {
-            let ScoredEdit {
-                cell,
-                digit,
-                answer: new_answer,
-            } = edits[index];
-            let old_digit = get_cell_char(model.workspace.grid()[cell]);
-            let change = format!("{:cell_width$}  {old_digit} → {digit}  ", cell.to_string());
-            let line =
-                Line::from_iter([change.into(), build_answer_span(new_answer, answer, theme)]);
+            let (edit, grid) = (edits[index], model.workspace.grid());
+            let (cell, old_digit) = (edit.cell.to_string(), get_cell_char(grid[edit.cell]));
+            let change = format!("{cell:cell_width$}  {old_digit} → {}  ", edit.digit);
+            let line = Line::from(change) + build_answer_span(edit.answer, answer, theme);
             (line, Action::View(ViewCommand::SelectRow(index)))
         });
         draw_critical_numbers(canvas, critical_area, sensitivity);
-        let next_key =
-            keymap::format_key_for(&Action::View(ViewCommand::StepItem(CycleDirection::Next)));
-        let apply_key = keymap::format_key_for(&Action::View(ViewCommand::Apply));
+        let [next_key, apply_key] = format_item_keys();
         let caption = if edits.is_empty() {
             format!("{next_key}: next marked cell")
         } else {
@@ -238,18 +211,14 @@ fn format_summary(edits: &[ScoredEdit], answer: Number) -> String {
     let Some(best) = edits.first().map(|edit| edit.answer) else {
         return format!("No single edit raises the answer above {answer}.");
     };
-    match (
-        edits.len(),
-        edits.partition_point(|edit| edit.answer == best),
-    ) {
+    let best_count = edits.partition_point(|edit| edit.answer == best);
+    match (edits.len(), best_count) {
         (1, _) => format!("One edit raises the answer, to {best}."),
         (count, 1) => format!("{count} edits raise the answer; the best to {best}."),
-        (count, best_count) if best_count == count => {
+        (count, _) if count == best_count => {
             format!("{count} edits raise the answer, all to {best}.")
         }
-        (count, best_count) => {
-            format!("{count} edits raise the answer; {best_count} tie at {best}.")
-        }
+        (count, _) => format!("{count} edits raise the answer; {best_count} tie at {best}."),
     }
 }
 
@@ -263,10 +232,8 @@ fn draw_critical_numbers(canvas: &mut Canvas<'_, Action>, area: Rect, sensitivit
     canvas.draw_text(area, (0, 0), LABEL, theme.strong);
     let (mut x, mut y) = (LABEL.len() + 1, 0);
     for (index, &(number, _)) in numbers.iter().enumerate() {
-        let (text, overflow) = (
-            number.to_string(),
-            format!("and {} more", numbers.len() - index),
-        );
+        let text = number.to_string();
+        let overflow = format!("and {} more", numbers.len() - index);
         let is_last_row = y + 1 >= usize::from(area.height);
         let reserved_width = if is_last_row && index + 1 < numbers.len() {
             overflow.len() + 1

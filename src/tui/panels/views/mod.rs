@@ -20,7 +20,8 @@ use super::grid::CellHighlights;
 use crate::{
     grid::Cell,
     tui::{
-        action::{Action, CycleDirection, Effect, Motion, ViewCommand, ViewId},
+        action::{Action, CycleDirection, Motion, ViewCommand, ViewId},
+        keymap,
         model::{Model, get_max_analyzed_cells},
         widgets::{Canvas, get_sub_area},
     },
@@ -49,8 +50,8 @@ pub trait View {
         CellHighlights::from_explanation(candidate, focused_index)
     }
 
-    /// Returns `None` if `command` has nothing to act on.
-    fn handle_command(&mut self, command: ViewCommand, model: &Model) -> Option<Vec<Effect>> {
+    /// Returns `None` if `command` has nothing to act on, and otherwise the action that follows from it.
+    fn handle_command(&mut self, command: ViewCommand, model: &Model) -> Option<Action> {
         step_through_highlights(&self.build_highlights(model), command, model.cursor())
     }
 }
@@ -60,12 +61,21 @@ fn step_through_highlights(
     highlights: &CellHighlights<'_>,
     command: ViewCommand,
     cursor: Cell,
-) -> Option<Vec<Effect>> {
+) -> Option<Action> {
     let ViewCommand::StepItem(direction) = command else {
         return None;
     };
     let cell = highlights.find_next_highlight(cursor, direction)?;
-    Some(vec![Effect::Dispatch(Action::Move(Motion::To(cell)))])
+    Some(Action::Move(Motion::To(cell)))
+}
+
+/// Returns the keys that step through the items of a view, and that act on one.
+fn format_item_keys() -> [String; 2] {
+    [
+        ViewCommand::StepItem(CycleDirection::Next),
+        ViewCommand::Apply,
+    ]
+    .map(|command| keymap::format_key_for(&Action::View(command)))
 }
 
 /// Explains why an expensive view is empty: the grid is too large, or it shows `progress_text`.
@@ -202,7 +212,6 @@ fn render_tabs(canvas: &mut Canvas<'_, Action>, panel: Rect, ids: &[ViewId], act
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tui::keymap;
 
     #[test]
     fn every_view_is_in_the_help_list() {

@@ -2,7 +2,13 @@
 
 use std::time::Duration;
 
-use ratatui::{layout::Rect, style::Style, text::Line};
+use ratatui::{
+    layout::Rect,
+    style::Style,
+    symbols::Marker,
+    text::Line,
+    widgets::{Axis, Chart, Dataset, GraphType, Widget},
+};
 
 use super::View;
 use crate::{
@@ -10,7 +16,7 @@ use crate::{
     tui::{
         action::{Action, EditCommand},
         model::{Model, ProgressHistory},
-        widgets::{Canvas, LineChart, split_top, wrap_text},
+        widgets::Canvas,
     },
 };
 
@@ -28,14 +34,9 @@ impl View for OptimizerView {
         let has_run = model.optimizer.has_run_on(model.document().id);
         let record = model.document().find_record();
         if let Some(record) = record {
-            let lines = wrap_text(&record.format_summary(), inner.width, theme.activity);
-            let record_area;
-            (record_area, inner) = split_top(inner, lines.len());
-            canvas.draw_lines(record_area, &lines);
-            canvas.add_hit_region(
-                record_area,
-                Action::Edit(EditCommand::OpenExample(&record.example)),
-            );
+            let area = canvas.flow_paragraph(&mut inner, &record.format_summary(), theme.activity);
+            let action = Action::Edit(EditCommand::OpenExample(&record.example));
+            canvas.add_hit_region(area, action);
         }
         let (state, placeholder) = match (model.optimizer.is_running(), has_run) {
             (true, _) => (
@@ -49,65 +50,48 @@ impl View for OptimizerView {
             ),
         };
         let history = model.optimizer.history().filter(|_| has_run);
-        let is_optimal = history.is_some_and(|history| history.latest_sample().is_optimal);
+        let is_optimal = history.is_some_and(|history| history.status.is_optimal);
         canvas.draw_caption(panel, if is_optimal { "proved optimal" } else { state });
         let Some(history) = history else {
-            let mut lines = wrap_text(placeholder, inner.width, theme.strong);
-            lines.push(Line::default());
-            lines.extend(wrap_text(METHOD_DESCRIPTION, inner.width, Style::new()));
-            return canvas.draw_lines(inner, &lines);
+            canvas.flow_paragraph(&mut inner, &format!("{placeholder}\n"), theme.strong);
+            return canvas.draw_paragraph(inner, METHOD_DESCRIPTION, Style::new());
         };
 
-        let mut lines = wrap_text(&format_result(history), inner.width, theme.strong);
-        lines.extend(wrap_text(
-            &format_state(history, model),
-            inner.width,
-            Style::new(),
-        ));
+        canvas.flow_paragraph(&mut inner, &format_result(history), theme.strong);
+        canvas.flow_paragraph(&mut inner, &format_state(history, model), Style::new());
         if is_optimal {
-            lines.extend(wrap_text(PROOF_DESCRIPTION, inner.width, theme.faint));
+            canvas.flow_paragraph(&mut inner, PROOF_DESCRIPTION, theme.faint);
         }
-        let (text_area, chart_area) = split_top(inner, lines.len().max(2) + 1);
-        canvas.draw_lines(text_area, &lines);
-        draw_answer_chart(
-            canvas,
-            chart_area,
-            history,
-            record.map(|record| record.example.answer),
-        );
+        let record_answer = record.map(|record| record.example.answer);
+        draw_answer_chart(canvas, inner, history, record_answer);
     }
 }
 
 fn format_result(history: &ProgressHistory) -> String {
-    let (initial_answer, latest) = (history.initial_answer(), history.latest_sample());
-    let duration = match latest.elapsed.as_secs() {
+    let (initial_answer, best_answer) = (history.initial_answer(), history.status.best.answer);
+    let duration = match history.elapsed.as_secs() {
         0 => "under a second".to_owned(),
-        _ => format_duration(latest.elapsed),
+        _ => format_duration(history.elapsed),
     };
-    if latest.best_answer > initial_answer {
-        format!(
-            "From {initial_answer} to {} in {duration}.",
-            latest.best_answer
-        )
+    if best_answer > initial_answer {
+        format!("From {initial_answer} to {best_answer} in {duration}.")
     } else {
         format!("Nothing better than {initial_answer} in {duration}.")
     }
 }
 
 fn format_state(history: &ProgressHistory, model: &Model) -> String {
-    let latest = history.latest_sample();
-    if model.optimizer.is_running() && !latest.is_optimal {
-        format!(
-            "Trying for {}: {} missing at best.",
-            latest.goal, latest.missing_count
-        )
+    let status = &history.status;
+    if model.optimizer.is_running() && !status.is_optimal {
+        let (goal, missing_count) = (status.goal, status.missing_count);
+        format!("Trying for {goal}: {missing_count} missing at best.")
     } else if model.optimizer.is_outdated(&model.workspace) {
         "The grid has changed since.".to_owned()
-    } else if latest.is_optimal {
+    } else if status.is_optimal {
         "Proved optimal: no grid of this size has a larger answer.".to_owned()
-    } else if latest.best_answer >= MAX_GOAL {
+    } else if status.best.answer >= MAX_GOAL {
         format!("It searches no further than {MAX_GOAL}.")
-    } else if latest.best_answer > history.initial_answer() {
+    } else if status.best.answer > history.initial_answer() {
         "The whole run is one undo step.".to_owned()
     } else {
         String::new()
@@ -117,40 +101,55 @@ fn format_state(history: &ProgressHistory, model: &Model) -> String {
 /// Draws the best answer over the whole run, as a step function, below or across the `record`.
 fn draw_answer_chart(
     canvas: &mut Canvas<'_, Action>,
-    area: Rect,
+    mut area: Rect,
     history: &ProgressHistory,
     record: Option<Number>,
 ) {
-    let (initial_answer, latest) = (history.initial_answer(), history.latest_sample());
+    let theme = canvas.theme;
+    let title = match record {
+        Some(_) => "\nThe best answer; the record is dashed",
+        None => "\nThe best answer",
+    };
+    canvas.flow_paragraph(&mut area, title, theme.accent);
+
+    let (initial_answer, best_answer) = (history.initial_answer(), history.status.best.answer);
+    let duration = history.elapsed.max(Duration::from_millis(1));
+    let create_point = |time: Duration, answer: Number| (time.as_secs_f64(), answer as f64);
     let mut points = Vec::new();
     let mut previous_answer = initial_answer;
-    for sample in history.improvements.iter().chain([&latest]) {
-        let time = sample.elapsed.as_secs_f64();
-        points.extend([
-            (time, previous_answer as f64),
-            (time, sample.best_answer as f64),
-        ]);
-        previous_answer = sample.best_answer;
+    for &(time, answer) in history
+        .improvements
+        .iter()
+        .chain([&(duration, best_answer)])
+    {
+        points.extend([previous_answer, answer].map(|answer| create_point(time, answer)));
+        previous_answer = answer;
     }
-    let max_answer = latest
-        .best_answer
-        .max(initial_answer + 1)
-        .max(record.unwrap_or(0));
-    let min_answer = initial_answer.min(record.unwrap_or(Number::MAX));
-    let chart = LineChart {
-        title: if record.is_some() {
-            "The best answer; the record is dashed"
-        } else {
-            "The best answer"
-        },
-        points: &points,
-        level: record.map(|record| record as f64),
-        x_bounds: [Duration::ZERO, latest.elapsed.max(Duration::from_millis(1))]
-            .map(|time| (time.as_secs_f64(), format_duration(time))),
-        y_bounds: [min_answer, max_answer].map(|answer| (answer as f64, answer.to_string())),
-        style: canvas.theme.accent,
+    let times = [Duration::ZERO, duration];
+    let record_line = record.map(|record| times.map(|time| create_point(time, record)));
+    let answers = [
+        initial_answer.min(record.unwrap_or(Number::MAX)),
+        best_answer.max(initial_answer + 1).max(record.unwrap_or(0)),
+    ];
+
+    let build_dataset = |points, marker, style| {
+        let dataset = Dataset::default().graph_type(GraphType::Line);
+        dataset.data(points).marker(marker).style(style)
     };
-    chart.render(canvas, area);
+    let build_axis = |bounds: [f64; 2], labels: [String; 2]| {
+        let axis = Axis::default().bounds(bounds).style(theme.faint);
+        axis.labels(labels.map(|label| Line::styled(label, theme.faint)))
+    };
+    let record_points = record_line.as_slice().as_flattened();
+    let datasets = vec![
+        build_dataset(record_points, Marker::Custom('╌'), theme.activity),
+        build_dataset(&points, Marker::Quadrant, theme.accent),
+    ];
+    let x_axis = build_axis([0.0, duration.as_secs_f64()], times.map(format_duration));
+    let y_labels = answers.map(|answer| answer.to_string());
+    let y_axis = build_axis(answers.map(|answer| answer as f64), y_labels);
+    let chart = Chart::new(datasets).x_axis(x_axis).y_axis(y_axis);
+    chart.render(area, canvas.buffer);
 }
 
 /// Returns `40ms`, `7s` or `12m05s`.

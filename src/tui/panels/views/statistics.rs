@@ -10,14 +10,13 @@ use ratatui::{
     widgets::{Row, Table, Widget},
 };
 
-use super::{View, draw_placeholder};
+use super::{View, draw_placeholder, format_item_keys};
 use crate::{
-    engine::{AnswerDistribution, Canceled, DEPTHS, SizeSample, SizeSeries},
+    engine::{AnswerDistribution, Canceled, Control, DEPTHS, SizeSample, SizeSeries},
     grid::{DigitSet, Moves, RandomGridSpec, Rules, Size},
     report::format_percent,
     tui::{
-        action::{Action, CycleDirection, EditCommand, Effect, ViewCommand},
-        keymap,
+        action::{Action, EditCommand, ViewCommand, ViewId},
         model::{Document, Model},
         tasks::{AsyncMemo, Scheduling, TaskContext},
         widgets::{Canvas, get_sub_area, render_histogram, size_plot, split_top, wrap_text},
@@ -56,12 +55,12 @@ impl StatisticsView {
         }
     }
 
-    fn press_button(&mut self, index: usize, document: &Document) -> Option<Vec<Effect>> {
+    fn press_button(&mut self, index: usize, document: &Document) -> Option<Action> {
         let seed_index = match self.buttons()[index].0 {
             StatisticsButton::SwitchChart => {
                 self.shows_size_plot = !self.shows_size_plot;
                 self.selected_button = 0;
-                return Some(Vec::new());
+                return Some(Action::ShowView(ViewId::Statistics));
             }
             StatisticsButton::OpenWorst => 0,
             StatisticsButton::OpenBest => 1,
@@ -71,9 +70,7 @@ impl StatisticsView {
             seed,
             ..get_sampling_spec(document)
         };
-        Some(vec![Effect::Dispatch(Action::Edit(
-            EditCommand::OpenRandom(spec),
-        ))])
+        Some(Action::Edit(EditCommand::OpenRandom(spec)))
     }
 
     fn draw_buttons(&self, canvas: &mut Canvas<'_, Action>, area: Rect) {
@@ -94,33 +91,23 @@ impl StatisticsView {
         }
     }
 
-    fn draw_distribution(&self, canvas: &mut Canvas<'_, Action>, area: Rect, model: &Model) {
+    fn draw_distribution(&self, canvas: &mut Canvas<'_, Action>, mut area: Rect, model: &Model) {
         let (Some(distribution), Some(answer)) =
             (self.distribution.latest_value(), model.analysis.answer())
         else {
             return draw_placeholder(canvas, area, model, "Solving random grids…");
         };
         let percentile = format_percent(distribution.get_fraction_in_range(0..answer));
-        let rank = format!(
-            "{answer} beats {percentile} of random {} grids.",
-            model.workspace.size()
-        );
-        let mut summary = wrap_text(&rank, area.width, canvas.theme.strong);
+        let size = model.workspace.size();
+        let has_spacing = area.height > 16;
+        let rank = format!("{answer} beats {percentile} of random {size} grids.");
+        canvas.flow_paragraph(&mut area, &rank, canvas.theme.strong);
         if let Some([min, median, max]) = distribution.min_median_max() {
-            summary.extend(wrap_text(
-                &format!("Least {min}, median {median}, most {max}."),
-                area.width,
-                Style::new(),
-            ));
+            let summary = format!("Least {min}, median {median}, most {max}.");
+            canvas.flow_paragraph(&mut area, &summary, Style::new());
         }
-        let rows = [
-            Length(summary.len() as u16),
-            Fill(1),
-            Length(DEPTH_TABLE_HEIGHT),
-        ];
-        let [summary_area, chart_area, table_area] =
-            area.layout(&Layout::vertical(rows).spacing(u16::from(area.height > 16)));
-        canvas.draw_lines(summary_area, &summary);
+        let rows = Layout::vertical([Length(0), Fill(1), Length(DEPTH_TABLE_HEIGHT)]);
+        let [_, chart_area, table_area] = area.layout(&rows.spacing(u16::from(has_spacing)));
         render_histogram(canvas, chart_area, distribution, answer);
         draw_depth_table(canvas, table_area, distribution);
     }
@@ -161,41 +148,26 @@ impl StatisticsView {
 
 impl View for StatisticsView {
     fn update_tasks(&mut self, model: &Model, _: Rect) {
-        let document = model.document();
-        let (spec, rules, sample_count) = (
-            get_sampling_spec(document),
-            document.rules,
-            choose_sample_count(document.grid.size(), document.rules),
-        );
+        let (spec, rules) = (get_sampling_spec(model.document()), model.document().rules);
+        let spawner = &model.spawner;
         if model.analysis.snapshot().is_too_large_to_analyze() {
             self.distribution.clear_value();
         } else {
             self.distribution.request_value((spec, rules), || {
-                model
-                    .spawner
-                    .spawn_task("distribution", Scheduling::Foreground, move |task| {
-                        task.lower_priority();
-                        let on_progress = |partial: &AnswerDistribution| {
-                            task.publish_throttled(|| partial.clone())
-                        };
-                        AnswerDistribution::sample_grids(
-                            spec,
-                            rules,
-                            sample_count,
-                            &task.control,
-                            on_progress,
-                        )
+                spawner.spawn_task("distribution", Scheduling::Foreground, move |task| {
+                    task.lower_priority();
+                    sample_size(spec, rules, &task.control, |partial| {
+                        task.publish_throttled(|| partial.clone());
                     })
+                })
             });
         }
         // A series that has started is kept, so that switching charts does not restart it.
         if self.series.is_requested() || self.shows_size_plot {
             self.series.request_value((spec.digits, rules), || {
-                model
-                    .spawner
-                    .spawn_task("size series", Scheduling::Background, move |task| {
-                        sample_all_sizes(spec.digits, rules, task)
-                    })
+                spawner.spawn_task("size series", Scheduling::Background, move |task| {
+                    sample_all_sizes(spec, rules, task)
+                })
             });
         }
     }
@@ -211,13 +183,13 @@ impl View for StatisticsView {
         has_no_sample || model.analysis.explanation().is_none()
     }
 
-    fn handle_command(&mut self, command: ViewCommand, model: &Model) -> Option<Vec<Effect>> {
+    fn handle_command(&mut self, command: ViewCommand, model: &Model) -> Option<Action> {
         let document = model.document();
         match command {
             ViewCommand::StepItem(direction) => {
                 self.selected_button =
                     direction.get_wrapped_index(self.selected_button, self.buttons().len());
-                Some(Vec::new())
+                Some(Action::ShowView(ViewId::Statistics))
             }
             ViewCommand::SelectRow(index) => self.press_button(index, document),
             ViewCommand::Apply => self.press_button(self.selected_button, document),
@@ -231,24 +203,17 @@ impl View for StatisticsView {
         self.draw_buttons(canvas, buttons_area);
         let sample = if self.shows_size_plot {
             self.draw_series(canvas, chart_area);
-            if self.series.is_loading() {
-                "sampling…"
-            } else {
-                ""
-            }
-            .to_owned()
+            self.series.is_loading().then(|| "sampling…".into())
         } else {
             self.draw_distribution(canvas, chart_area, model);
             self.format_distribution_caption(model.document())
-                .unwrap_or_default()
         };
-        let next_key =
-            keymap::format_key_for(&Action::View(ViewCommand::StepItem(CycleDirection::Next)));
-        let apply_key = keymap::format_key_for(&Action::View(ViewCommand::Apply));
-        canvas.draw_caption(
-            panel,
-            format!("{sample}   {next_key}, {apply_key}: choose").trim_start(),
+        let [next_key, apply_key] = format_item_keys();
+        let caption = format!(
+            "{}   {next_key}, {apply_key}: choose",
+            sample.unwrap_or_default()
         );
+        canvas.draw_caption(panel, caption.trim_start());
     }
 }
 
@@ -274,9 +239,19 @@ fn choose_sample_count(size: Size, rules: Rules) -> usize {
     }
 }
 
+fn sample_size(
+    spec: RandomGridSpec,
+    rules: Rules,
+    control: &Control,
+    on_progress: impl FnMut(&AnswerDistribution) + Send,
+) -> Result<AnswerDistribution, Canceled> {
+    let sample_count = choose_sample_count(spec.size, rules);
+    AnswerDistribution::sample_grids(spec, rules, sample_count, control, on_progress)
+}
+
 /// Samples each size in ascending order. The sizes are densest where a depth limit of 5 begins to fail.
 fn sample_all_sizes(
-    digits: DigitSet,
+    mut spec: RandomGridSpec,
     rules: Rules,
     task: &TaskContext<SizeSeries>,
 ) -> Result<SizeSeries, Canceled> {
@@ -290,24 +265,14 @@ fn sample_all_sizes(
         distribution: AnswerDistribution::default(),
     });
     for index in 0..samples.len() {
-        let spec = RandomGridSpec {
-            size: samples[index].size,
-            seed: SAMPLING_SEED,
-            digits,
-        };
+        spec.size = samples[index].size;
         let on_progress = |partial: &AnswerDistribution| {
             task.publish_throttled(|| {
                 samples[index].distribution = partial.clone();
                 SizeSeries::new(samples.to_vec())
             });
         };
-        samples[index].distribution = AnswerDistribution::sample_grids(
-            spec,
-            rules,
-            choose_sample_count(spec.size, rules),
-            &task.control,
-            on_progress,
-        )?;
+        samples[index].distribution = sample_size(spec, rules, &task.control, on_progress)?;
         task.publish_partial(SizeSeries::new(samples.to_vec()));
     }
     Ok(SizeSeries::new(samples.into()))
@@ -320,14 +285,9 @@ fn draw_depth_table(
     distribution: &AnswerDistribution,
 ) {
     const MIN_WIDTH_FOR_UNITS: u16 = 48;
-    let (heading_area, table_area) = split_top(area, 1);
-    canvas.draw_lines(
-        heading_area,
-        &[Line::styled(
-            "If a program tries only short walks:",
-            canvas.theme.faint,
-        )],
-    );
+    let heading = "If a program tries only short walks:";
+    canvas.draw_text(area, (0, 0), heading, canvas.theme.faint);
+    let (_, table_area) = split_top(area, 1);
     let has_units = area.width >= MIN_WIDTH_FOR_UNITS;
     let [mut depths, mut fractions] = if has_units {
         ["of at most", "it fails on"]
@@ -338,9 +298,8 @@ fn draw_depth_table(
     let mut widths = vec![Length(11)];
     for depth in DEPTHS {
         depths.push(Line::raw(depth.to_string()).right_aligned());
-        fractions.push(
-            Line::raw(format_percent(distribution.get_wrong_fraction(depth))).right_aligned(),
-        );
+        let percent = format_percent(distribution.get_wrong_fraction(depth));
+        fractions.push(Line::raw(percent).right_aligned());
         widths.push(Length(6));
     }
     if has_units {

@@ -47,13 +47,12 @@ impl WhyView {
         let snapshot = model.analysis.snapshot();
         let is_immediate = snapshot.grid.size().cell_count() <= MAX_IMMEDIATE_CELL_COUNT;
         let key = (snapshot.generation, candidate.explanation.number);
+        let (spawner, scheduling) = (&model.spawner, Scheduling::from_is_immediate(is_immediate));
         self.walk_counts.request_value(key, || {
             let (snapshot, candidate) = (Arc::clone(snapshot), Arc::clone(candidate));
-            model.spawner.spawn_task(
-                "walk counts",
-                Scheduling::from_is_immediate(is_immediate),
-                move |task| (snapshot.board()).count_walks(&candidate.explanation, &task.control),
-            )
+            spawner.spawn_task("walk counts", scheduling, move |task| {
+                (snapshot.board()).count_walks(&candidate.explanation, &task.control)
+            })
         });
     }
 
@@ -65,18 +64,15 @@ impl WhyView {
         let is_immediate = answer <= MAX_IMMEDIATE_ANSWER
             && snapshot.grid.size().cell_count() <= MAX_IMMEDIATE_CELL_COUNT;
         let width = measure_chart_width(panel);
-        self.min_frontiers
-            .request_value((snapshot.generation, width), || {
-                let snapshot = Arc::clone(snapshot);
-                model.spawner.spawn_task(
-                    "min frontiers",
-                    Scheduling::from_is_immediate(is_immediate),
-                    move |task| {
-                        let plan = ChartPlan::new(snapshot.rules.first_number()..answer, width);
-                        (snapshot.board()).find_min_frontiers(&plan.ranges, &task.control)
-                    },
-                )
-            });
+        let (spawner, scheduling) = (&model.spawner, Scheduling::from_is_immediate(is_immediate));
+        let key = (snapshot.generation, width);
+        self.min_frontiers.request_value(key, || {
+            let snapshot = Arc::clone(snapshot);
+            spawner.spawn_task("min frontiers", scheduling, move |task| {
+                let plan = ChartPlan::new(snapshot.rules.first_number()..answer, width);
+                (snapshot.board()).find_min_frontiers(&plan.ranges, &task.control)
+            })
+        });
     }
 }
 
