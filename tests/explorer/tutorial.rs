@@ -41,7 +41,11 @@ const PLAYS: [(&str, &str, &str); 12] = [
         "/236<Enter>",
     ),
     ("9", "12 is now missing. No 1 is next to a 2.", "jjjl7"),
-    ("<Tab>j8", "The same number is still missing", "<Tab><Tab>j9"),
+    (
+        "<Tab>j8",
+        "The same number is still missing",
+        "<Tab><Tab>j9",
+    ),
     (
         "/11<Enter>",
         "row 4, column 2 after 11, but not after 51",
@@ -161,7 +165,9 @@ fn no_key_reveals_the_digit_that_the_large_grid_lacks() {
     let mut explorer = open_lesson(7);
     for keys in ["", "n", "N", "<Esc>", "/9", "X", "<Tab>j8"] {
         explorer.press_keys(keys).assert_lacks("no 9");
-        explorer.assert_lacks("1379 is").assert_lacks("number: 1379");
+        explorer
+            .assert_lacks("Why 1379")
+            .assert_lacks("number: 1379");
     }
 }
 
