@@ -288,3 +288,27 @@ fn backspace_after_a_motion_does_not_restore() {
         .press_keys("7jk<Backspace>")
         .assert_grid("7234/3678/0154/9111");
 }
+
+#[test]
+fn a_digit_typed_after_the_preparation_gives_the_answer_of_a_full_solve() {
+    let mut explorer = Explorer::open_random("120", 1);
+    let initial_answer = explorer.app.model().analysis.answer().unwrap();
+    // Emptying this cell loses a number, which only its own digit restores.
+    explorer.press_keys("?next number that one edit<Enter>");
+    let (cell, grid) = (
+        explorer.app.model().cursor(),
+        explorer.app.model().workspace.grid(),
+    );
+    let old_digit = grid[cell].unwrap().value();
+    for digit in [(old_digit + 1) % 10, old_digit] {
+        explorer.wait_until(|explorer| explorer.app.model().analysis.is_prepared());
+        let workspace = &explorer
+            .press_keys(&digit.to_string())
+            .app
+            .model()
+            .workspace;
+        let expected = digitwalk::solve(workspace.grid(), workspace.rules());
+        assert_eq!(expected == initial_answer, digit == old_digit);
+        explorer.assert_answer(expected).press_keys("<Left>");
+    }
+}

@@ -111,6 +111,11 @@ impl Analysis {
         self.sensitivity.value()
     }
 
+    /// Returns `true` once a digit at the cursor needs no search.
+    pub fn is_prepared(&self) -> bool {
+        self.preparation.value().is_some()
+    }
+
     /// Returns `true` if the sensitivity is being computed, or waits for the answer.
     pub const fn is_sensitivity_loading(&self) -> bool {
         self.answer.is_loading() || self.sensitivity.is_loading()
