@@ -139,13 +139,6 @@ impl CellSet {
         }
     }
 
-    pub(super) fn into_intersection(mut self, other: &Self) -> Self {
-        for (word, other) in self.words.iter_mut().zip(other.words.iter()) {
-            *word &= other;
-        }
-        self
-    }
-
     pub(super) fn into_union(mut self, other: &Self) -> Self {
         for (word, other) in self.words.iter_mut().zip(other.words.iter()) {
             *word |= other;

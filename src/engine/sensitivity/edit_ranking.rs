@@ -67,7 +67,7 @@ impl EditRanker {
                 else {
                     return false;
                 };
-                *cells = cells.clone().into_intersection(other_cells);
+                *cells = cells.compute_intersection(other_cells);
                 !cells.is_empty()
             });
             if can_stop_early && common_candidates.is_empty() {
@@ -238,7 +238,7 @@ fn find_repair_candidates(board: &Board, number: Number) -> Vec<(Digit, CellSet)
             if digits[last_visit] != digit {
                 continue;
             }
-            let mut cells = after_prefix.clone().into_intersection(before_suffix);
+            let mut cells = after_prefix.compute_intersection(before_suffix);
             // The segment from `first_visit` to the next occurrence of `digit` also avoids the edited cell.
             let segment: Vec<_> = digits[first_visit..last_visit]
                 .iter()
@@ -248,7 +248,7 @@ fn find_repair_candidates(board: &Board, number: Number) -> Vec<(Digit, CellSet)
                 .collect();
             let mut frontiers = board.compute_digit_frontiers(segment.into_iter().rev());
             if let Some(segment_starts) = frontiers.pop() {
-                cells = cells.into_intersection(&dilate(&segment_starts));
+                cells = cells.compute_intersection(&dilate(&segment_starts));
             }
             match candidates.iter_mut().find(|(other, _)| *other == digit) {
                 Some((_, existing)) => *existing = cells.into_union(existing),

@@ -91,7 +91,7 @@ impl<'a> Planter<'a> {
 
         let mut edits = Vec::new();
         for (index, cells) in after_prefix.into_iter().enumerate() {
-            for cell in cells.into_intersection(&before_suffix[index]).iter() {
+            for cell in cells.compute_intersection(&before_suffix[index]).iter() {
                 let visit_count = self.visit_counts[size.cell_index(cell)];
                 edits.push(((visit_count, self.rng.next_u32()), cell, digits[index]));
             }
@@ -114,9 +114,7 @@ fn compute_reachable_cells<'a>(
     let move_count = digits.len() - 1;
     let mut reachable = vec![board.nonempty_cells.clone()];
     for (index, &digit) in digits.take(move_count).enumerate() {
-        let frontier = reachable[index]
-            .clone()
-            .into_intersection(board.digit_cells(digit));
+        let frontier = reachable[index].compute_intersection(board.digit_cells(digit));
         reachable.push(board.compute_neighbors(&frontier));
     }
     reachable
