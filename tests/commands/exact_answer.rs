@@ -406,3 +406,17 @@ fn gen_prints_no_grid_on_failure() {
     );
     assert_eq!(run_program("gen 5 --time 1", "").status, 2);
 }
+
+#[test]
+fn the_answer_of_every_built_in_grid_is_generated() {
+    for example in digitwalk::catalog::all_examples() {
+        let (size, rules) = (example.grid().size(), example.rules());
+        let transposed_size = Size::new(size.columns(), size.rows()).unwrap();
+        let spec = RandomGridSpec::new(transposed_size, example.answer);
+        let grid = generate_grid(spec, rules, example.answer).expect(example.name);
+        assert_eq!(
+            (grid.size(), compute_answer(&grid, rules)),
+            (transposed_size, example.answer)
+        );
+    }
+}

@@ -19,12 +19,15 @@ use std::ops::ControlFlow;
 use self::{planting::Planter, restarts::RestartSearch, small_grids::check_answer_with_search};
 use super::feasibility::{GenerateError, check_digits};
 use crate::{
+    catalog::all_examples,
     engine::{Board, Control, Number},
-    grid::{Grid, RandomGridSpec, Rules},
+    grid::{Axis, Grid, RandomGridSpec, Rules, Transform},
 };
 
 /// A scan for missing numbers reports its progress once in this many numbers.
 const SCAN_CHUNK_LENGTH: Number = 20_000_000;
+/// Up to this size, the search reaches even the optimum at once, and gives each seed its own grid.
+const MAX_SEARCHED_CELL_COUNT: usize = 25;
 
 /// Generates a grid with the size and digits of `spec` whose answer under `rules` is exactly `answer`.
 /// The same arguments give the same grid, unless the search is canceled. The progress of `control` is
@@ -63,6 +66,9 @@ pub fn generate_with_answer(
         if let Some(grid) = planter.run_until_stalled()? {
             return Ok(grid);
         }
+        if let Some(grid) = problem.find_stored_grid()? {
+            return Ok(grid);
+        }
         if let Some(search) = RestartSearch::new(&problem) {
             return search.run_until_solved();
         }
@@ -78,6 +84,31 @@ struct GenerationProblem<'a> {
 }
 
 impl GenerationProblem<'_> {
+    /// Returns a built-in grid with the size and the answer, in a reflection that the seed selects.
+    /// Such a grid took minutes or hours to find.
+    fn find_stored_grid(&self) -> Result<Option<Grid>, GenerateError> {
+        let RandomGridSpec { size, seed, .. } = self.spec;
+        for example in all_examples().filter(|example| example.answer == self.answer) {
+            let mut grid = example.grid();
+            if grid.size() != size {
+                grid.transform(Transform::Transpose);
+            }
+            if grid.size() == size
+                && size.cell_count() > MAX_SEARCHED_CELL_COUNT
+                && Board::new(&grid, self.rules).answer(&self.control.create_child())?
+                    == self.answer
+            {
+                for (bit, axis) in [(1, Axis::Row), (2, Axis::Column)] {
+                    if seed & bit != 0 {
+                        grid.transform(Transform::Flip(axis));
+                    }
+                }
+                return Ok(Some(grid));
+            }
+        }
+        Ok(None)
+    }
+
     /// Reports the missing count of `board` as the progress. An interrupted scan is not an error here, since the
     /// caller detects cancellation by itself.
     fn update_progress(&self, board: &Board) {
