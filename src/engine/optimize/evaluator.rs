@@ -9,7 +9,10 @@ use super::{
     rescan::RescanSearch,
 };
 use crate::{
-    engine::{Canceled, Control, Number},
+    engine::{
+        Canceled, Control, Number,
+        number::{count_digits, power_of_ten},
+    },
     grid::{Digit, DigitSet},
 };
 
@@ -26,10 +29,17 @@ const INDEX_TO_WALK_STATE_RATIO: usize = 8;
 /// Below this goal, interior walks have at most two cells, and incremental evaluation does better.
 const MIN_RESCAN_GOAL: Number = 15_001;
 
-/// Returns the first goal above the incumbent's `answer` at which evaluation gets slower. It limits the current goal.
-pub(super) fn get_next_cost_boundary(optimizer: &Optimizer, answer: Number) -> Number {
+/// Returns the largest goal that is worth trying while the incumbent has `answer`: the first at which
+/// evaluation gets slower, or the end of the numbers that start with 11.
+///
+/// Without staying, those are much harder than the ones that follow, since 11 has a small frontier.
+/// A goal beyond them would spread the weights over numbers that cannot yet raise the answer.
+pub(super) fn get_goal_limit(optimizer: &Optimizer, answer: Number) -> Number {
+    let hard_block_end = 12 * power_of_ten(count_digits(answer).max(3) - 2);
     let boundary = coverage::get_next_cost_boundary(answer);
-    if uses_rescan(optimizer, boundary) {
+    if !optimizer.rules.stay && (100..hard_block_end).contains(&answer) {
+        hard_block_end
+    } else if uses_rescan(optimizer, boundary) {
         MAX_GOAL
     } else {
         boundary

@@ -1,8 +1,9 @@
 //! Asynchronous successive halving, and the controller that sets the goal. All workers share one scheduler.
 //!
 //! A grid's final quality is mostly decided, at random, when its central cells stop changing early in the
-//! cooling. So many new grids get a trial with a small budget. The best quarter are promoted to a level
-//! with three times the budget, the best quarter of those to the next level, and so on.
+//! cooling. So many new grids get a trial, and the best quarter are promoted to a level with three times
+//! the budget. Higher levels are unlocked as the run goes on. A new grid enters just below the highest,
+//! because a much shorter trial says little about a long one.
 //!
 //! The goal is kept where the best trial still misses a few numbers. A lower goal does not distinguish
 //! good grids from poor ones, and a much higher goal favors the wrong digit frequencies.
@@ -19,10 +20,10 @@ const BUDGET_MULTIPLIER: usize = 3;
 /// One trial in this many is promoted.
 const REDUCTION_FACTOR: usize = 4;
 /// A level is unlocked once the total budget spent exceeds this multiple of the level's budget.
-const LEVEL_UNLOCK_FACTOR: usize = 4;
+const LEVEL_UNLOCK_FACTOR: usize = 2;
 /// The best trial's target missing count is this times `sqrt(cost_scale * free_cell_count)`, which is the
 /// scale of the fluctuations in the missing count.
-const TARGET_MISSING_FACTOR: f64 = 0.08;
+const TARGET_MISSING_FACTOR: f64 = 0.04;
 /// A longer run can remove more missing numbers, so the target grows by this fraction for each unlocked level from 4 to 7.
 const TARGET_GROWTH_PER_LEVEL: f64 = 0.25;
 /// The goal is unchanged while the slack ratio is within this factor of 1.
@@ -98,16 +99,21 @@ impl HalvingScheduler {
         level
     }
 
+    /// Returns the level of a new grid's first trial.
+    pub fn entry_level(&self) -> BudgetLevel {
+        BudgetLevel(self.max_level().0.saturating_sub(1))
+    }
+
     pub const fn add_spent_budget(&mut self, level: BudgetLevel) {
         self.budget_spent += level.budget();
     }
 
     /// Raises the goal if it is too easy. Lowers it if it is still too hard once the budget spent has
-    /// doubled since the last adjustment. The goal never exceeds `target` or `cost_boundary`.
+    /// doubled since the last adjustment. The goal never exceeds `target` or `goal_limit`.
     ///
     /// For example, at goal 5151 the target missing count is 8 and the best trial misses 1. The slack ratio
     /// is (8 + 1) / (1 + 1) = 4.5, so the goal is multiplied by 4.5^(1 / 7.5), which gives about 6300.
-    pub fn adjust_goal(&mut self, incumbent_answer: Number, target: Number, cost_boundary: Number) {
+    pub fn adjust_goal(&mut self, incumbent_answer: Number, target: Number, goal_limit: Number) {
         let current_best = self
             .best_trial
             .as_ref()
@@ -133,7 +139,7 @@ impl HalvingScheduler {
             estimated_goal
         };
         let min_goal = compute_goal_above(incumbent_answer, MIN_GOAL_MARGIN);
-        let max_goal = cost_boundary.min(target);
+        let max_goal = goal_limit.min(target);
         let goal = preferred_goal.max(min_goal).min(max_goal);
         if goal != self.goal {
             self.goal = goal;
@@ -195,7 +201,7 @@ pub(super) fn compute_goal_above(answer: Number, margin: f64) -> Number {
 mod tests {
     use super::*;
 
-    /// 100 free cells at goal 5151. With a cost scale of 100, the target missing count is 8.
+    /// 100 free cells at goal 5151. With a cost scale of 400, the target missing count is 8.
     fn create_scheduler() -> HalvingScheduler {
         let mut scheduler = HalvingScheduler::new(100);
         scheduler.adjust_goal(5000, Number::MAX, 10_000);
@@ -210,7 +216,7 @@ mod tests {
                 digits: Vec::new(),
                 missing_count,
             },
-            cost_scale: 100.0,
+            cost_scale: 400.0,
         };
         scheduler.record_result(BudgetLevel(0), &result)
     }

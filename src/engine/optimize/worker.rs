@@ -4,7 +4,7 @@
 //! incumbent's answer. *Exploitation* anneals the best trial or the incumbent toward a nearer goal, and
 //! produces most new incumbents.
 
-use std::time::Instant;
+use std::{sync::MutexGuard, time::Instant};
 
 use rand::{
     RngExt, SeedableRng,
@@ -17,8 +17,8 @@ use super::{
     Optimizer, ScoredGrid,
     annealing::{Annealer, InitialTemperature},
     digit_permutation::optimize_digit_permutation,
-    evaluator::{Evaluator, SearchStopped, get_next_cost_boundary},
-    halving::{BudgetLevel, TrialResult, compute_goal_above},
+    evaluator::{Evaluator, SearchStopped, get_goal_limit},
+    halving::{BudgetLevel, HalvingScheduler, TrialResult, compute_goal_above},
     prover::Prover,
 };
 use crate::{
@@ -119,18 +119,13 @@ impl<'a> SearchWorker<'a> {
 
     /// Runs the best trial or a new grid at increasing budget levels, for as long as it is promoted.
     fn run_exploration(&mut self) -> Result<(), SearchStopped> {
-        let (optimizer, target) = (self.optimizer, self.target);
-        let incumbent_answer = optimizer.incumbent_answer();
-        let (goal, scheduled_level, best_trial) = {
-            let mut scheduler = optimizer.lock_scheduler();
-            scheduler.adjust_goal(
-                incumbent_answer,
-                target,
-                get_next_cost_boundary(optimizer, incumbent_answer),
-            );
+        let optimizer = self.optimizer;
+        let (goal, scheduled_level, entry_level, best_trial) = {
+            let mut scheduler = self.adjust_goal();
             (
                 scheduler.goal(),
                 scheduler.schedule_best_trial(),
+                scheduler.entry_level(),
                 scheduler.best_trial().cloned(),
             )
         };
@@ -145,23 +140,25 @@ impl<'a> SearchWorker<'a> {
                 cost_scale: best_trial.map(|trial| trial.cost_scale),
             },
         };
-        let mut level = scheduled_level.unwrap_or_default();
+        let mut level = scheduled_level.unwrap_or(entry_level);
         loop {
             let result = self.run_trial(&input, goal, level, &self.exploration_control.clone())?;
-            let incumbent_answer = optimizer.incumbent_answer();
-            let mut scheduler = optimizer.lock_scheduler();
-            let is_promoted = scheduler.record_result(level, &result);
-            scheduler.adjust_goal(
-                incumbent_answer,
-                target,
-                get_next_cost_boundary(optimizer, incumbent_answer),
-            );
-            if !is_promoted || scheduler.goal() != goal || self.exploration_control.is_expired() {
+            let is_promoted = optimizer.lock_scheduler().record_result(level, &result);
+            let has_new_goal = self.adjust_goal().goal() != goal;
+            if !is_promoted || has_new_goal || self.exploration_control.is_expired() {
                 return Ok(());
             }
             input = self.create_reheated_input(result.best_state.digits);
             level = level.next();
         }
+    }
+
+    /// Locks the scheduler, and brings its goal up to date with the incumbent.
+    fn adjust_goal(&self) -> MutexGuard<'a, HalvingScheduler> {
+        let answer = self.optimizer.incumbent_answer();
+        let mut scheduler = self.optimizer.lock_scheduler();
+        scheduler.adjust_goal(answer, self.target, get_goal_limit(self.optimizer, answer));
+        scheduler
     }
 
     /// Anneals one good grid toward increasing goals, until a trial does not reach its goal.
@@ -194,7 +191,7 @@ impl<'a> SearchWorker<'a> {
         loop {
             let incumbent_answer = optimizer.incumbent_answer();
             let goal = compute_goal_above(incumbent_answer, goal_increment)
-                .min(get_next_cost_boundary(optimizer, incumbent_answer))
+                .min(get_goal_limit(optimizer, incumbent_answer))
                 .min(self.target);
             let result = self.run_trial(&input, goal, level, self.control)?;
             if optimizer.incumbent_answer() < goal {
@@ -228,6 +225,7 @@ impl<'a> SearchWorker<'a> {
             .prepare_search(&input.digits, goal, control)?;
         let annealer = Annealer {
             free_cells,
+            goal,
             initial_temperature: input.initial_temperature,
             cost_scale: input
                 .cost_scale

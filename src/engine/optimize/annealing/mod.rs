@@ -23,7 +23,7 @@ pub(super) use self::{
     weights::{WeightUnit, WeightUpdate},
 };
 use crate::{
-    engine::{Canceled, Control},
+    engine::{Canceled, Control, Number},
     grid::Digit,
 };
 
@@ -48,6 +48,7 @@ pub(super) struct BestState {
 pub(super) struct Annealer<'a> {
     /// The row-major indices of the cells that may change, in ascending order.
     pub free_cells: &'a [usize],
+    pub goal: Number,
     pub initial_temperature: InitialTemperature,
     pub cost_scale: f32,
     pub moves_per_cell: usize,
@@ -67,7 +68,7 @@ impl Annealer<'_> {
         should_continue: impl Fn() -> bool,
     ) -> Result<BestState, Canceled> {
         let start_time = Instant::now();
-        let mut scheduler = MoveScheduler::new(search, self.free_cells, self.initial_temperature);
+        let mut scheduler = MoveScheduler::new(search, self.free_cells);
         let move_factor = if search.is_incremental() {
             1
         } else {
@@ -85,12 +86,8 @@ impl Annealer<'_> {
             self.control.check_canceled_untimed()?;
             let move_fraction = move_count as f32 / move_budget as f32;
             let progress = move_fraction.max(self.get_elapsed_fraction(start_time));
-            let (temperature, mut weight_update) =
-                schedule::compute_parameters(progress, self.initial_temperature, self.cost_scale);
-            if !search.is_incremental() {
-                // A rescan has short sweeps, in which the weights of many missing numbers would add too much noise.
-                weight_update.increment *= 2.0 / (missing_count as f32 + 1.0).cbrt();
-            }
+            let (temperature, weight_update) =
+                schedule::compute_parameters(self, progress, missing_count);
             missing_count = search.update_weights(weight_update);
             let digits = search.digits();
             let is_nearly_best =

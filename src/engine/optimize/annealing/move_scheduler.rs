@@ -6,7 +6,7 @@
 
 use rand::RngExt;
 
-use super::{InitialTemperature, MoveResult, SearchMove, SearchState};
+use super::{MoveResult, SearchMove, SearchState};
 use crate::engine::optimize::adjacency::Adjacency;
 
 /// A change to a cell shortens the backoff of the moves on its neighbors by this many sweeps.
@@ -15,11 +15,8 @@ const AGE_PER_NEIGHBOR_CHANGE: f64 = 8.0;
 const BACKOFF_COST_UNIT: f32 = 1.33;
 /// The weight of the latest sample in the exponential moving average of the cost delta.
 const SMOOTHING_FACTOR: f32 = 0.02;
-/// With `InitialTemperature::NONE`, swaps start after this many sweeps. Resampling alone reaches an easy
-/// goal, and is much cheaper.
-const COLD_START_SWAP_DELAY: f64 = 12.0;
 /// With incremental evaluation, a swap is slow, so it is tried at most once in this many sweeps.
-const SWAP_PERIOD: f32 = 3.0;
+const SWAP_PERIOD: f32 = 8.0;
 
 /// A move, with its cost delta and its age at the last attempt.
 #[derive(Clone, Copy, Debug)]
@@ -34,8 +31,6 @@ struct MoveEntry {
 pub(super) struct MoveScheduler {
     entries: Vec<MoveEntry>,
     sweep_count: f64,
-    /// No swap is due until `sweep_count` exceeds this.
-    swap_delay: f64,
     /// For each cell, `AGE_PER_NEIGHBOR_CHANGE` times the number of changes to its neighbors.
     neighbor_change_age: Vec<f64>,
     /// For each kind of move, the moving average of the cost delta stored for the moves that then changed the grid.
@@ -45,11 +40,7 @@ pub(super) struct MoveScheduler {
 impl MoveScheduler {
     /// Lists every move on `free_cells`, which must be sorted. Moves with a period above 1 get random
     /// initial ages, which spreads them over the first sweeps.
-    pub fn new(
-        search: &mut dyn SearchState,
-        free_cells: &[usize],
-        initial_temperature: InitialTemperature,
-    ) -> Self {
+    pub fn new(search: &mut dyn SearchState, free_cells: &[usize]) -> Self {
         let (moves, cell_count) = (search.list_moves(free_cells), search.digits().len());
         let is_swap_slow = search.is_incremental();
         let create_entry = |search_move: SearchMove| {
@@ -65,11 +56,6 @@ impl MoveScheduler {
         Self {
             entries: moves.into_iter().map(create_entry).collect(),
             sweep_count: 0.0,
-            swap_delay: if is_swap_slow && initial_temperature == InitialTemperature::NONE {
-                COLD_START_SWAP_DELAY
-            } else {
-                0.0
-            },
             neighbor_change_age: vec![0.0; cell_count],
             mean_cost_deltas: [0.0; SearchMove::KIND_COUNT],
         }
@@ -93,9 +79,6 @@ impl MoveScheduler {
             cost_delta,
             age,
         } = self.entries[index];
-        if matches!(search_move, SearchMove::Swap(_)) && self.sweep_count <= self.swap_delay {
-            return None;
-        }
         let mean_cost_delta = self.mean_cost_deltas[search_move.kind_index()].max(temperature);
         let relative_cost = cost_delta / (BACKOFF_COST_UNIT * mean_cost_delta);
         let backoff_sweeps = min_period * (1.0 + relative_cost * relative_cost);
@@ -145,48 +128,5 @@ impl MoveScheduler {
             } => f64::midpoint(ages[first], ages[second]),
         };
         self.sweep_count + neighbor_change_age
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use rand::{SeedableRng, rngs::Xoshiro256PlusPlus};
-
-    use super::*;
-    use crate::{
-        engine::Control,
-        engine::optimize::{
-            annealing::LocalSearch,
-            coverage::{Coverage, CoverageParameters, InteriorWalkIndex},
-        },
-        grid::{DigitSet, Moves, examples::SAMPLE},
-    };
-
-    fn find_first_sweep_with_swap(initial_temperature: InitialTemperature) -> usize {
-        let control = Control::default();
-        let walk_index = InteriorWalkIndex::new(&SAMPLE.grid(), Moves::King, 1, &control).unwrap();
-        let prefixes = CoverageParameters::from_goal(100).two_digit_prefixes;
-        let coverage =
-            Coverage::new(walk_index.into(), prefixes, &SAMPLE.grid(), &control).unwrap();
-        let free_cells: Vec<_> = (0..16).collect();
-        let rng = Xoshiro256PlusPlus::seed_from_u64(1);
-        let mut search = LocalSearch::new(coverage, DigitSet::ALL, rng);
-        let mut scheduler = MoveScheduler::new(&mut search, &free_cells, initial_temperature);
-        let has_due_swap = |_: &usize| {
-            let mut indices = scheduler.start_sweep();
-            indices.any(|index| {
-                matches!(
-                    scheduler.get_due_move(index, 1.0),
-                    Some(SearchMove::Swap(_))
-                )
-            })
-        };
-        (1..100).find(has_due_swap).unwrap()
-    }
-
-    #[test]
-    fn swaps_are_delayed_only_on_a_cold_start() {
-        assert!(find_first_sweep_with_swap(InitialTemperature::HIGH) <= 3);
-        assert_eq!(find_first_sweep_with_swap(InitialTemperature::NONE), 13);
     }
 }

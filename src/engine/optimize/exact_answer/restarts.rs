@@ -95,6 +95,7 @@ impl<'a> RestartSearch<'a> {
             let mut search = self.create_random_state()?;
             let annealer = Annealer {
                 free_cells: &free_cells,
+                goal: problem.answer,
                 initial_temperature,
                 cost_scale: search.estimate_cost_scale(&free_cells),
                 moves_per_cell,
