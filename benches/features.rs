@@ -5,7 +5,7 @@ mod support;
 use std::{ops::ControlFlow, sync::Arc, time::Instant};
 
 use digitwalk::{
-    engine::{AnswerDistribution, Board, Control, Solver, WhatIf, optimize},
+    engine::{AnswerDistribution, Board, Control, Solver, WhatIf, optimize, split_by_digit_count},
     grid::{
         Cell, Digit, Grid, RandomGridSpec, Rules, Size, generate_seed,
         text::{self, Format},
@@ -58,6 +58,8 @@ fn main() {
     benchmark_text();
     benchmark_searches(control);
     benchmark_analyses(control);
+    benchmark_proofs(control);
+    benchmark_edits();
     benchmark_goals(control);
     benchmark_cancellation();
 }
@@ -195,6 +197,47 @@ fn benchmark_analyses(control: &Control) {
                     control,
                     |_| (),
                 )
+            },
+        );
+    }
+}
+
+fn solve_random_grid(size: &str) -> Solver {
+    Solver::new(generate_random_grid(size), Rules::default()).expect("`size` is within the limit")
+}
+
+fn benchmark_proofs(control: &Control) {
+    for size in ["50", "300", "2048"] {
+        run_benchmark(
+            &format!("walks {size}, of the answer"),
+            || {
+                let solver = solve_random_grid(size);
+                (solver.explain(solver.answer()), solver)
+            },
+            |(explanation, solver)| solver.board().count_walks(explanation, control),
+        );
+        run_benchmark(
+            &format!("chart {size}"),
+            || solve_random_grid(size),
+            |solver| {
+                let ranges = split_by_digit_count(1..solver.answer());
+                solver.board().find_min_frontiers(&ranges, control)
+            },
+        );
+    }
+}
+
+fn benchmark_edits() {
+    for size in ["4", "50", "300", "2048"] {
+        run_benchmark(
+            &format!("set_cell {size}"),
+            || solve_random_grid(size),
+            |solver| {
+                let seed = generate_seed();
+                let size = solver.grid().size();
+                let cell = size.cell_at(seed as usize % size.cell_count());
+                let digit = Digit::new((seed / 7 % 10) as u8);
+                solver.clone().set_cell(cell, digit);
             },
         );
     }
