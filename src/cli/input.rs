@@ -10,7 +10,10 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 
-use super::{arguments::SizeArgument, print_to_stderr};
+use super::{
+    arguments::{SizeArgument, SolverArgs},
+    print_to_stderr,
+};
 use crate::{
     grid::{Rules, Size, SizeError, file::Contents},
     storage::{LoadOptions, LoadedPuzzles, Puzzle, format_path},
@@ -69,7 +72,8 @@ impl InputArgs {
     }
 
     /// Returns the input's only puzzle, or the one that `--grid` selects, within its size limit.
-    pub fn load_puzzle(&self, path: Option<&Path>, rule_flags: Option<Rules>) -> Result<Puzzle> {
+    pub fn load_puzzle(&self, path: Option<&Path>, solver_args: &SolverArgs) -> Result<Puzzle> {
+        let rule_flags = solver_args.rule_flags();
         let input = self.load_input(path, rule_flags)?;
         let puzzles = input.selected_puzzles();
         let grid_count = puzzles.len();

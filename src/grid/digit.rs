@@ -169,25 +169,3 @@ impl FromStr for DigitSet {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn full_width_digits_are_digits() {
-        let digits = "０１２３４５６７８９".chars().filter_map(Digit::from_char);
-        assert!(digits.eq(Digit::iter()));
-        assert_eq!(Digit::from_char('：'), None);
-    }
-
-    #[test]
-    fn digit_sets_parse_from_lists_and_ranges() {
-        for text in ["0137", "7, 3, 1, 0", "0-1 3 7", "00137"] {
-            assert_eq!(text.parse::<DigitSet>().unwrap().to_string(), "0137");
-        }
-        for text in ["", "a", "3-1", "1-", "-1"] {
-            assert_eq!(text.parse::<DigitSet>(), Err(ParseDigitSetError));
-        }
-    }
-}

@@ -176,25 +176,3 @@ impl FromStr for Size {
         Self::new(parse_count(rows)?, parse_count(columns)?)
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn sizes_parse_with_any_separator() {
-        for text in ["8x14", "8X14", " 8 × 14 ", "8 14", "8*14"] {
-            assert_eq!(text.parse(), Size::new(8, 14));
-        }
-        assert_eq!("50".parse(), Size::new(50, 50));
-        assert_eq!("0x3".parse::<Size>(), Err(SizeError::Empty));
-        assert_eq!("8x".parse::<Size>(), Err(SizeError::Unreadable));
-    }
-
-    #[test]
-    fn the_cell_limit_applies_when_the_product_overflows() {
-        assert!(Size::new(2048, 2048).is_ok());
-        assert!(Size::new(2048, 2049).is_err());
-        assert!(Size::new(usize::MAX / 2 + 1, 2).is_err());
-    }
-}

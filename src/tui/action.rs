@@ -61,6 +61,12 @@ impl Action {
     }
 }
 
+impl From<CandidateCommand> for Action {
+    fn from(command: CandidateCommand) -> Self {
+        Self::Candidate(command)
+    }
+}
+
 /// What a component asks the rest of the explorer to do. `App::apply_effect` carries it out.
 pub enum Effect {
     ShowMessage(String),

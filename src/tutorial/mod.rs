@@ -191,10 +191,8 @@ fn solve_example(name: &str) -> Result<Solver> {
 }
 
 fn solve_random(random: &RandomTable) -> Result<Solver> {
-    solve_grid(
-        RandomGridSpec::new(random.size.parse()?, random.seed).generate_grid(),
-        Rules::default(),
-    )
+    let spec = RandomGridSpec::new(random.size.parse()?, random.seed);
+    solve_grid(spec.generate_grid(), Rules::default())
 }
 
 fn solve_text(grid_text: &str) -> Result<Solver> {

@@ -8,3 +8,4 @@ mod optima;
 #[path = "../support/mod.rs"]
 mod support;
 mod text;
+mod values;

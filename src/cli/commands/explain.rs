@@ -52,10 +52,8 @@ impl ExplainArgs {
     }
 
     fn write_explanation(&self, output: &mut Output) -> Result<()> {
-        let rule_flags = self.solver_args.rule_flags();
-        let puzzle = self
-            .input_args
-            .load_puzzle(self.file.as_deref(), rule_flags)?;
+        let file = self.file.as_deref();
+        let puzzle = self.input_args.load_puzzle(file, &self.solver_args)?;
         let title = self
             .input_args
             .grid

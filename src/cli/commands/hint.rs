@@ -40,10 +40,8 @@ impl HintArgs {
     }
 
     fn write_edits(&self, output: &mut Output) -> Result<()> {
-        let rule_flags = self.solver_args.rule_flags();
-        let puzzle = self
-            .input_args
-            .load_puzzle(self.file.as_deref(), rule_flags)?;
+        let file = self.file.as_deref();
+        let puzzle = self.input_args.load_puzzle(file, &self.solver_args)?;
         let control = self.solver_args.create_control();
         let (answer, edits) = find_best_edits(puzzle.grid, puzzle.rules, self.count.get(), control)
             .context("interrupted")?;

@@ -56,10 +56,8 @@ impl MissingArgs {
     }
 
     fn write_numbers(&self, output: &mut Output) -> Result<()> {
-        let rule_flags = self.solver_args.rule_flags();
-        let puzzle = self
-            .input_args
-            .load_puzzle(self.file.as_deref(), rule_flags)?;
+        let file = self.file.as_deref();
+        let puzzle = self.input_args.load_puzzle(file, &self.solver_args)?;
         let board = Board::new(&puzzle.grid, puzzle.rules);
         let reporter = ProgressReporter::new(self.solver_args.create_control());
         if self.count == Some(0) {

@@ -136,9 +136,7 @@ impl OptimizeArgs {
             let seed = self.seed_args.resolve_seed();
             return Ok((RandomGridSpec::new(size, seed).generate_grid(), rules, seed));
         }
-        let puzzle = self
-            .input_args
-            .load_puzzle(file, self.solver_args.rule_flags())?;
+        let puzzle = self.input_args.load_puzzle(file, &self.solver_args)?;
         optimize::admit(puzzle.grid.size(), puzzle.rules)
             .with_context(|| input::format_input_name(file))?;
         Ok((

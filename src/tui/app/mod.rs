@@ -117,9 +117,7 @@ impl App {
 
     /// Makes `number` the candidate.
     pub fn show_candidate(&mut self, number: Number) {
-        self.run_effect(Effect::Dispatch(Action::Candidate(CandidateCommand::GoTo(
-            number,
-        ))));
+        self.run_effect(Effect::Dispatch(CandidateCommand::GoTo(number).into()));
         self.update_components();
     }
 

@@ -5,7 +5,12 @@ mod table;
 
 pub use self::key::{Key, normalize_fullwidth, strip_escape_prefix};
 use self::table::{DIGITS, KEYMAP};
-use super::action::{Action, CandidateCommand, EditCommand, RobotCommand};
+use super::action::{
+    Action,
+    CandidateCommand::{AppendDigit, Robot},
+    EditCommand,
+    RobotCommand::StepToDigit,
+};
 use crate::grid::Digit;
 
 /// The condition under which a group of bindings applies. Several hold at once, and the first that
@@ -96,12 +101,8 @@ pub fn find_action(key: Key, scopes: &[Scope]) -> Option<Action> {
     let digit = Digit::from_last_digit(index as u64);
     Some(match &binding.actions[index % binding.actions.len()] {
         Action::Edit(EditCommand::TypeDigit(_)) => Action::Edit(EditCommand::TypeDigit(digit)),
-        Action::Candidate(CandidateCommand::AppendDigit(_)) => {
-            Action::Candidate(CandidateCommand::AppendDigit(digit))
-        }
-        Action::Candidate(CandidateCommand::Robot(RobotCommand::StepToDigit(_))) => {
-            Action::Candidate(CandidateCommand::Robot(RobotCommand::StepToDigit(digit)))
-        }
+        Action::Candidate(AppendDigit(_)) => AppendDigit(digit).into(),
+        Action::Candidate(Robot(StepToDigit(_))) => Robot(StepToDigit(digit)).into(),
         action => action.clone(),
     })
 }

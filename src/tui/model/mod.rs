@@ -32,7 +32,10 @@ use super::{
     action::{Action, CandidateCommand, Motion},
     tasks::TaskSpawner,
 };
-use crate::grid::{Cell, Region, SEED_LIMIT};
+use crate::{
+    engine::Number,
+    grid::{Cell, Region, SEED_LIMIT},
+};
 
 pub struct Model {
     pub workspace: Workspace,
@@ -69,6 +72,12 @@ impl Model {
 
     pub fn cursor(&self) -> Cell {
         self.workspace.cursor()
+    }
+
+    /// Returns `None` while the answer is unknown, or a lesson hides it.
+    pub fn visible_answer(&self) -> Option<Number> {
+        let answer = self.analysis.answer();
+        answer.filter(|_| !self.candidate.hides_answer)
     }
 
     pub fn selected_region(&self) -> Option<Region> {

@@ -16,11 +16,7 @@ use crate::{
 };
 
 pub fn render_live_answer(canvas: &mut Canvas<'_, Action>, area: Rect, model: &Model) {
-    let Model {
-        analysis,
-        candidate,
-        ..
-    } = model;
+    let (analysis, candidate) = (&model.analysis, &model.candidate);
     let (theme, area) = (canvas.theme, area.inner(Margin::new(1, 0)));
     if candidate.hides_answer {
         return;

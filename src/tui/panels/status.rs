@@ -55,10 +55,7 @@ pub fn build_status_lines(
 
 /// Announces an answer that equals or beats the record.
 fn build_record_span(model: &Model, theme: &Theme) -> Option<Span<'static>> {
-    let answer = model
-        .analysis
-        .answer()
-        .filter(|_| !model.candidate.hides_answer)?;
+    let answer = model.visible_answer()?;
     let comparison = model.document().find_record()?.format_comparison(answer)?;
     Some(Span::styled(
         format!("★ {comparison}"),
@@ -120,21 +117,14 @@ fn build_prompt_line(
             ),
         };
         // An unsolved lesson refuses `w`, so its hint is omitted.
-        let suffix = if model.candidate.hides_answer {
-            "   w: stop"
-        } else {
-            ""
-        };
-        with_hints(
-            Span::styled(label, theme.activity).into(),
-            &hints.map(|hint| hint.trim_end_matches(suffix)),
-        )
+        let hints = hints.map(|hint| match hint.strip_suffix("   w: stop") {
+            Some(shorter_hint) if model.candidate.hides_answer => shorter_hint,
+            _ => hint,
+        });
+        with_hints(Span::styled(label, theme.activity).into(), &hints)
     } else if is_marking {
-        Span::styled(
-            "Arrows: move   Enter or a click: add or remove a mark",
-            theme.activity,
-        )
-        .into()
+        let hint = "Arrows: move   Enter or a click: add or remove a mark";
+        Span::styled(hint, theme.activity).into()
     } else {
         return None;
     })

@@ -22,13 +22,8 @@ const MAX_NUMBER_COUNT: usize = 21;
 const KEY_LABEL_WIDTH: usize = 4;
 
 pub fn render_strip(canvas: &mut Canvas<'_, Action>, area: Rect, model: &Model) {
-    let Model {
-        analysis,
-        candidate,
-        ..
-    } = model;
-    let theme = canvas.theme;
-    let Some(current) = candidate.get_number(analysis) else {
+    let (analysis, theme) = (&model.analysis, canvas.theme);
+    let Some(current) = model.candidate.get_number(analysis) else {
         return;
     };
     let stride = count_digits(current + 20).max(2) + 5;
@@ -47,8 +42,7 @@ pub fn render_strip(canvas: &mut Canvas<'_, Action>, area: Rect, model: &Model) 
         } else {
             format!(" › {key}")
         };
-        canvas.draw_text(area, (x, 0), &label, theme.key);
-        canvas.add_hit_region(get_sub_area(area, (x, 0), (KEY_LABEL_WIDTH, 1)), action);
+        canvas.draw_button(area, (x, 0), Span::styled(label, theme.key), action);
     }
 
     let min_number = analysis.snapshot().rules.first_number().min(current);
@@ -61,10 +55,7 @@ pub fn render_strip(canvas: &mut Canvas<'_, Action>, area: Rect, model: &Model) 
         };
         let number_text = format!("{number:>0$} ", stride - 5);
         let line = if number == current {
-            Line::from(Span::styled(
-                format!("[{number_text}{symbol}]"),
-                theme.selected,
-            ))
+            Span::styled(format!("[{number_text}{symbol}]"), theme.selected).into()
         } else {
             Line::from_iter([
                 Span::styled(format!(" {number_text}"), number_style),
@@ -73,9 +64,6 @@ pub fn render_strip(canvas: &mut Canvas<'_, Action>, area: Rect, model: &Model) 
         };
         let number_area = get_sub_area(strip_area, (index * stride, 0), (stride, 1));
         canvas.draw_lines(number_area, &[line]);
-        canvas.add_hit_region(
-            number_area,
-            Action::Candidate(CandidateCommand::GoTo(number)),
-        );
+        canvas.add_hit_region(number_area, CandidateCommand::GoTo(number));
     }
 }

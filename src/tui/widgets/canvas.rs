@@ -121,8 +121,14 @@ impl<'a, A> Canvas<'a, A> {
         }
     }
 
-    pub fn add_hit_region(&mut self, area: Rect, action: A) {
-        self.hit_regions.push((area, action));
+    pub fn add_hit_region(&mut self, area: Rect, action: impl Into<A>) {
+        self.hit_regions.push((area, action.into()));
+    }
+
+    /// Draws `text` at `offset` (x, y) in `area`, if all of it fits. A click on it produces `action`.
+    pub fn draw_button(&mut self, area: Rect, offset: (usize, usize), text: Span<'_>, action: A) {
+        self.draw_text(area, offset, &text.content, text.style);
+        self.add_hit_region(get_sub_area(area, offset, (text.width(), 1)), action);
     }
 
     /// Draws the visible part of a list of `row_count` clickable rows, which continues from each of

@@ -18,7 +18,7 @@ use crate::{
         model::{Generation, Model},
         panels::grid::{CellHighlights, Highlight},
         tasks::{AsyncMemo, Scheduling},
-        widgets::{Canvas, Theme, get_sub_area, split_top, wrap_text},
+        widgets::{Canvas, Theme, split_top, wrap_text},
     },
 };
 
@@ -246,11 +246,8 @@ fn draw_critical_numbers(canvas: &mut Canvas<'_, Action>, area: Rect, sensitivit
             }
             (x, y) = (0, y + 1);
         }
-        canvas.draw_text(area, (x, y), &text, Highlight::Critical.get_style(theme));
-        canvas.add_hit_region(
-            get_sub_area(area, (x, y), (text.len(), 1)),
-            Action::Candidate(CandidateCommand::GoTo(number)),
-        );
+        let label = Span::styled(&text, Highlight::Critical.get_style(theme));
+        canvas.draw_button(area, (x, y), label, CandidateCommand::GoTo(number).into());
         x += text.len() + 1;
     }
 }

@@ -12,6 +12,7 @@ use anyhow::{Result, ensure};
 use ratatui::{
     layout::{Margin, Rect},
     style::Style,
+    text::Span,
 };
 use strum::VariantArray;
 
@@ -23,7 +24,7 @@ use crate::{
         action::{Action, CycleDirection, Motion, ViewCommand, ViewId},
         keymap,
         model::{Model, get_max_analyzed_cells},
-        widgets::{Canvas, get_sub_area},
+        widgets::Canvas,
     },
 };
 
@@ -195,16 +196,11 @@ fn render_tabs(canvas: &mut Canvas<'_, Action>, panel: Rect, ids: &[ViewId], act
     let mut x = 0;
     for &id in ids {
         let title = format!("{0:padding$}{1}{0:padding$}", "", <&str>::from(id));
-        let style = if id == active_id {
-            canvas.theme.frontier
-        } else {
-            Style::new()
-        };
-        canvas.draw_text(border, (x, 0), &title, Style::reset().patch(style));
-        canvas.add_hit_region(
-            get_sub_area(border, (x, 0), (title.len(), 1)),
-            Action::ShowView(id),
-        );
+        let mut label = Span::styled(&title, Style::reset());
+        if id == active_id {
+            label = label.patch_style(canvas.theme.frontier);
+        }
+        canvas.draw_button(border, (x, 0), label, Action::ShowView(id));
         x += title.len() + gap;
     }
 }

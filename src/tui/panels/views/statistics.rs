@@ -6,7 +6,7 @@ use ratatui::{
         Layout, Rect,
     },
     style::Style,
-    text::Line,
+    text::{Line, Span},
     widgets::{Row, Table, Widget},
 };
 
@@ -19,7 +19,7 @@ use crate::{
         action::{Action, EditCommand, ViewCommand, ViewId},
         model::{Document, Model},
         tasks::{AsyncMemo, Scheduling, TaskContext},
-        widgets::{Canvas, get_sub_area, render_histogram, size_plot, split_top, wrap_text},
+        widgets::{Canvas, render_histogram, size_plot, split_top, wrap_text},
     },
 };
 
@@ -45,12 +45,12 @@ enum StatisticsButton {
 impl StatisticsView {
     const fn buttons(&self) -> &'static [(StatisticsButton, &'static str)] {
         if self.shows_size_plot {
-            &[(StatisticsButton::SwitchChart, "back to this size")]
+            &[(StatisticsButton::SwitchChart, "[back to this size]")]
         } else {
             &[
-                (StatisticsButton::SwitchChart, "other sizes"),
-                (StatisticsButton::OpenWorst, "open worst"),
-                (StatisticsButton::OpenBest, "open best"),
+                (StatisticsButton::SwitchChart, "[other sizes]"),
+                (StatisticsButton::OpenWorst, "[open worst]"),
+                (StatisticsButton::OpenBest, "[open best]"),
             ]
         }
     }
@@ -81,13 +81,9 @@ impl StatisticsView {
             } else {
                 canvas.theme.accent
             };
-            let text = format!("[{label}]");
-            canvas.draw_text(area, (x, 0), &text, style);
-            canvas.add_hit_region(
-                get_sub_area(area, (x, 0), (text.len(), 1)),
-                Action::View(ViewCommand::SelectRow(index)),
-            );
-            x += text.len() + 2;
+            let action = Action::View(ViewCommand::SelectRow(index));
+            canvas.draw_button(area, (x, 0), Span::styled(*label, style), action);
+            x += label.len() + 2;
         }
     }
 

@@ -206,10 +206,7 @@ fn draw_card_border(
             Line::styled(count, plain.patch(proof.get_count_style(index, canvas))).centered(),
         )
         .render(area, canvas.buffer);
-    canvas.add_hit_region(
-        area,
-        Action::Candidate(CandidateCommand::FocusPrefix(index)),
-    );
+    canvas.add_hit_region(area, CandidateCommand::FocusPrefix(index));
     area.inner(Margin::new(1, 1))
 }
 

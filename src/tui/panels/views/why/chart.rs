@@ -10,7 +10,11 @@
 
 use std::ops::Range;
 
-use ratatui::{layout::Rect, style::Style, text::Line};
+use ratatui::{
+    layout::{Offset, Rect},
+    style::Style,
+    text::Line,
+};
 
 use super::proof::Proof;
 use crate::{
@@ -151,43 +155,27 @@ pub(super) fn draw_chart(canvas: &mut Canvas<'_, Action>, area: Rect, proof: &Pr
             label
         };
         canvas.draw_text(labels_area, (*x, 0), &label, theme.faint);
-        let mut solved_ranges = plan
-            .ranges
-            .iter()
-            .zip(proof.min_frontiers.unwrap_or_default());
-        let is_solved = solved_ranges.any(|(range, _)| range.end == numbers.end);
+        let solved_count = proof.min_frontiers.unwrap_or_default().len();
+        let mut solved_ranges = plan.ranges.iter().take(solved_count);
+        let is_solved = solved_ranges.any(|range| range.end == numbers.end);
         if is_solved && plan.ranges.len() > plan.groups.len() {
             let group_area = get_sub_area(bars_area, (*x, 0), (*width, bars_area.height.into()));
             draw_group_minimum(canvas, group_area, numbers, proof);
         }
     }
-    let answer_area = get_sub_area(
-        rest,
-        (plan.end, 0),
-        (count_digits(answer), rest.height.into()),
-    );
-    let zero_offset = (count_digits(answer) / 2, usize::from(bars_area.height) - 1);
+    let text = answer.to_string();
+    let answer_area = get_sub_area(rest, (plan.end, 0), (text.len(), rest.height.into()));
+    let zero_offset = (text.len() / 2, usize::from(bars_area.height) - 1);
     canvas.draw_char(answer_area, zero_offset, '0', theme.missing);
-    canvas.draw_text(
-        labels_area,
-        (plan.end, 0),
-        &answer.to_string(),
-        theme.missing,
-    );
-    canvas.add_hit_region(
-        answer_area,
-        Action::Candidate(CandidateCommand::GoTo(answer)),
-    );
+    canvas.draw_text(labels_area, (plan.end, 0), &text, theme.missing);
+    canvas.add_hit_region(answer_area, CandidateCommand::GoTo(answer));
 }
 
 fn draw_bars(canvas: &mut Canvas<'_, Action>, area: Rect, plan: &ChartPlan, proof: &Proof<'_>) {
     let (theme, height) = (canvas.theme, usize::from(area.height));
     let minima = proof.min_frontiers.unwrap_or_default();
-    let max_size = minima
-        .iter()
-        .map(|min| min.frontier_size)
-        .max()
-        .unwrap_or(1);
+    let sizes = minima.iter().map(|min| min.frontier_size);
+    let max_size = sizes.max().unwrap_or(1);
     let scale = |size: usize| match max_size {
         ..=MAX_LINEAR_HEIGHT => size as f64,
         _ => (size as f64).ln_1p(),
@@ -195,13 +183,9 @@ fn draw_bars(canvas: &mut Canvas<'_, Action>, area: Rect, plan: &ChartPlan, proo
     for (index, (range, &x)) in plan.ranges.iter().zip(&plan.positions).enumerate() {
         let bar_area = get_sub_area(area, (x, 0), (plan.bar_width, height));
         let number = minima.get(index).map_or(range.start, |min| min.number);
-        canvas.add_hit_region(
-            Rect {
-                height: bar_area.height + 1,
-                ..bar_area
-            },
-            Action::Candidate(CandidateCommand::GoTo(number)),
-        );
+        // The label below a bar is clickable too.
+        let click_area = bar_area.union(bar_area + Offset::new(0, 1));
+        canvas.add_hit_region(click_area, CandidateCommand::GoTo(number));
         let is_selected = range.contains(&proof.explanation.number);
         let mut draw_row = |row: usize, symbol: char, style: Style| {
             let text = symbol.to_string().repeat(plan.bar_width);

@@ -96,11 +96,8 @@ pub(super) fn draw_count_table(
     let band_height = 2 + usize::from(shows_walk_counts);
     let plan_table = |format: &'static TableFormat| {
         let columns = format.build_columns(proof, shows_walk_counts);
-        (
-            format,
-            format.split_into_bands(&columns, area.width),
-            columns,
-        )
+        let bands = format.split_into_bands(&columns, area.width);
+        (format, bands, columns)
     };
     let fitting = FORMATS
         .iter()
@@ -145,19 +142,13 @@ fn draw_band(
         for (y, (text, style)) in columns[index].iter().zip(styles).enumerate() {
             canvas.draw_text(area, (x, y), &format!("{text:>width$}"), style);
         }
-        canvas.add_hit_region(
-            get_sub_area(area, (x, 0), (width, area.height.into())),
-            Action::Candidate(CandidateCommand::FocusPrefix(index)),
-        );
+        let column_area = get_sub_area(area, (x, 0), (width, area.height.into()));
+        canvas.add_hit_region(column_area, CandidateCommand::FocusPrefix(index));
         x += width;
     }
     if band.end < columns.len() {
-        canvas.draw_char(
-            area,
-            (x.min(usize::from(area.width).saturating_sub(1)), 0),
-            '…',
-            theme.key,
-        );
+        let last_column = usize::from(area.width).saturating_sub(1);
+        canvas.draw_char(area, (x.min(last_column), 0), '…', theme.key);
     }
     for (y, (label, unit)) in format.labels.into_iter().zip(format.units).enumerate() {
         canvas.draw_text(area, (0, y), label.trim_end(), Style::new());

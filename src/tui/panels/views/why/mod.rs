@@ -57,7 +57,7 @@ impl WhyView {
     }
 
     fn request_min_frontiers(&mut self, model: &Model, panel: Rect) {
-        let Some(answer) = get_visible_answer(model) else {
+        let Some(answer) = model.visible_answer() else {
             return self.min_frontiers.clear_value();
         };
         let snapshot = model.analysis.snapshot();
@@ -101,7 +101,7 @@ impl View for WhyView {
             explanation: &candidate.explanation,
             selected_index: model.candidate.get_focused_index(&candidate.explanation),
             walk_counts: self.walk_counts.value().map(Vec::as_slice),
-            answer: get_visible_answer(model),
+            answer: model.visible_answer(),
             min_frontiers: self.min_frontiers.value().map(Vec::as_slice),
             cursor: Some(model.cursor()),
             max_card_scale: Zoom::find_largest_fitting(
@@ -160,11 +160,6 @@ fn draw_title(canvas: &mut Canvas<'_, Action>, area: Rect, proof: &Proof<'_>) {
     ];
     let note = find_first_fitting(notes, free_width).unwrap_or_default();
     canvas.draw_right_aligned(area, &note, canvas.theme.accent);
-}
-
-fn get_visible_answer(model: &Model) -> Option<Number> {
-    let answer = model.analysis.answer();
-    answer.filter(|_| !model.candidate.hides_answer)
 }
 
 /// Draws the most notable fact that fits on the bottom border, or else the keys of the view.

@@ -93,11 +93,9 @@ fn draw_summary(
     };
     let number = explanation.number;
     let Some(digit) = next_digit else {
+        let cells = format_cell_count(step.frontier_size);
         let lines = [
-            Line::from(format!(
-                "After the last digit, the robot can be on {}.",
-                format_cell_count(step.frontier_size)
-            )),
+            format!("After the last digit, the robot can be on {cells}.").into(),
             Line::styled(format!("So {number} can be spelled."), theme.spelled.bold()),
         ];
         return canvas.draw_lines(area, &lines);
@@ -114,16 +112,12 @@ fn draw_summary(
     }
     let conclusion = if step.next_digits.contains(digit) {
         let prefix = explanation.steps[proof.selected_index + 1].prefix;
-        let text = format!(
-            "There is {}, so {prefix} can be spelled.",
-            format_digit_article(digit)
-        );
+        let article = format_digit_article(digit);
+        let text = format!("There is {article}, so {prefix} can be spelled.");
         Line::styled(text, theme.spelled.bold())
     } else {
-        Line::styled(
-            format!("No {digit}, so {number} is missing."),
-            theme.missing,
-        )
+        let text = format!("No {digit}, so {number} is missing.");
+        Line::styled(text, theme.missing)
     };
     canvas.draw_lines(area, &[Line::from_iter([subject, digits]), conclusion]);
 }
@@ -177,12 +171,8 @@ fn draw_tile(
     next_digit: Option<Digit>,
 ) {
     let (grid, theme) = (&proof.puzzle.grid, canvas.theme);
-    for neighbor in proof
-        .puzzle
-        .rules
-        .neighbor_cells(grid.size(), cell)
-        .chain([cell])
-    {
+    let neighbors = proof.puzzle.rules.neighbor_cells(grid.size(), cell);
+    for neighbor in neighbors.chain([cell]) {
         let Some(digit) = grid[neighbor] else {
             continue;
         };
