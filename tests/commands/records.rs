@@ -160,27 +160,28 @@ fn no_record_exceeds_its_bound_and_one_that_reaches_it_is_marked_proved() {
 fn the_docs_have_the_current_table() {
     const PATH: &str = "docs/records.md";
     const MARKER: &str = "INSTA_UPDATE=always cargo test. -->\n";
-    let mut expected = String::new();
-    for group in RECORDS.chunk_by(|first, second| first.rules == second.rules) {
-        writeln!(expected, "\n### With {}\n", group[0].rules).unwrap();
-        expected += "| Size | Grid | Answer | Upper bound | Published |\n|---|---|--:|--:|---|\n";
-        for record in group {
-            let (size, Example { name, answer, .. }) = (record.size(), record.example);
-            let bound = if record.is_proved {
-                "proved".into()
-            } else {
-                compute_upper_bound(size, record.rules).to_string()
-            };
-            let published = record.published.map_or_default(|published| {
-                format!("{} ({}) ", published.answer, published.source)
-            });
-            writeln!(
-                expected,
-                "| {size} | `{name}` | {answer} | {bound} | {published}|"
-            )
-            .unwrap();
+    let groups = RECORDS.chunk_by(|first, second| first.rules == second.rules);
+    let columns = Vec::from_iter(groups.map(|group| group[0].rules));
+    let mut expected = String::from("\n| Size |");
+    for rules in &columns {
+        write!(expected, " With {rules} |").unwrap();
+    }
+    write!(expected, "\n|---|{}", "--:|".repeat(columns.len())).unwrap();
+    let mut sizes = Vec::from_iter(RECORDS.iter().map(|record| record.size()));
+    sizes.sort_by_key(|size| size.cell_count());
+    sizes.dedup();
+    for size in sizes {
+        write!(expected, "\n| {size} |").unwrap();
+        for &rules in &columns {
+            if let Some(record) = find_record(size, rules) {
+                let emphasis = if record.is_proved { "**" } else { "" };
+                write!(expected, " {emphasis}{}{emphasis}", record.example.answer).unwrap();
+                expected.extend(record.published.map(|it| format!(" ({})", it.answer)));
+            }
+            expected += " |";
         }
     }
+    expected += "\n";
     let page = fs::read_to_string(PATH).unwrap().replace('\r', "");
     let (introduction, actual) = page.split_once(MARKER).unwrap();
     for published in RECORDS.iter().filter_map(|record| record.published) {
