@@ -11,17 +11,6 @@ use crate::{
 
 const FULL_LANE: u64 = (1 << 50) - 1;
 
-/// For each digit, the lanes of the ten suffixes that start with it. The sentinel has none.
-const SUFFIXES_BY_FIRST_DIGIT: [[u64; 2]; 16] = {
-    let mut table = [[0; 2]; 16];
-    let mut digit = 0;
-    while digit < 10 {
-        table[digit][digit / 5] = (DigitSet::ALL.bits() as u64) << (digit % 5 * 10);
-        digit += 1;
-    }
-    table
-};
-
 /// Returns the complement of `mask`, with suffix `n` as bit `n`.
 #[inline]
 pub(super) fn get_missing_suffixes(mask: SuffixMask) -> u128 {
@@ -71,7 +60,7 @@ fn build_suffix_masks(board: &Board, control: &Control) -> Result<Vec<SuffixMask
 struct BandScratch {
     digit_bits: Vec<u16>,
     next_digits: Vec<u16>,
-    suffixes: Vec<SuffixMask>,
+    suffixes: Vec<[u64; 2]>,
 }
 
 #[multiversion(targets("x86_64+avx2+bmi2"))]
@@ -112,7 +101,7 @@ fn fill_band(board: &Board, band: &mut [SuffixMask], start: usize, scratch: &mut
         gather_or(
             bytemuck::cast_slice_mut::<_, u64>(band),
             2 * start,
-            bytemuck::cast_slice(suffixes),
+            suffixes.as_flattened(),
             2 * neighbor_range.start,
             &offsets,
         );
@@ -122,11 +111,11 @@ fn fill_band(board: &Board, band: &mut [SuffixMask], start: usize, scratch: &mut
 /// Returns the mask of `digit` followed by any digit in the bitset `next`.
 /// For 7 and {0, 3}, the suffixes are 70 and 73: bits 20 and 23 of the second lane.
 #[inline(always)]
-fn build_suffix_mask(digit: u8, next: u16) -> SuffixMask {
-    // The product has a copy of `next` for each of a lane's five first digits.
-    let copies = u64::from(next) * (1 | 1 << 10 | 1 << 20 | 1 << 30 | 1 << 40);
-    SuffixMask::splat(copies)
-        & SuffixMask::from_array(SUFFIXES_BY_FIRST_DIGIT[usize::from(digit & 15)])
+fn build_suffix_mask(digit: u8, next: u16) -> [u64; 2] {
+    // Without a branch or a table, the loop over the cells is vectorized. The sentinel fits in neither lane.
+    let shift = 10 * u32::from(digit);
+    let build_lane = |shift: u32| u64::from(next).unbounded_shl(shift) & FULL_LANE;
+    [build_lane(shift), build_lane(shift.wrapping_sub(50))]
 }
 
 /// Computes `target[i] |= source[i + offset]` for each of `offsets`, in padded indices. The first
