@@ -30,10 +30,10 @@ impl BitMatrix16 {
     /// Sets the bit of each pair of a prefix in `prefixes` and a suffix in `suffixes`.
     #[inline(always)]
     pub fn from_outer_product(prefixes: AffixSet, suffixes: AffixSet) -> Self {
-        let rows = prefixes
-            .bits()
-            .to_le_bytes()
-            .map(|mask| EXPANDED_ROW_MASKS[usize::from(mask)]);
+        // `array::map` would not be inlined across codegen units.
+        let [low, high] = prefixes.bits().to_le_bytes();
+        let get_rows = |mask: u8| EXPANDED_ROW_MASKS[usize::from(mask)];
+        let rows = [get_rows(low), get_rows(high)];
         Self(bytemuck::cast(rows)) & Self([suffixes.bits(); MATRIX_SIDE])
     }
 
@@ -82,6 +82,6 @@ impl Not for BitMatrix16 {
 
     #[inline(always)]
     fn not(self) -> Self {
-        Self(self.0.map(u16::not))
+        Self(array::from_fn(|row| !self.0[row]))
     }
 }

@@ -81,6 +81,6 @@ impl<const WORDS: usize> Not for CellMask<WORDS> {
 
     #[inline(always)]
     fn not(self) -> Self {
-        Self(self.0.map(u64::not))
+        Self(array::from_fn(|index| !self.0[index]))
     }
 }
