@@ -1,27 +1,14 @@
 //! Exported results: the frontier and the walk as JSON, and SVG output.
 
-use std::{
-    collections::BTreeMap,
-    fs,
-    path::Path,
-    sync::mpsc,
-    time::{Duration, Instant},
-};
+mod rendering;
+mod screenshots;
+
+use std::{collections::BTreeMap, fs};
 
 use crate::support::{
     SAMPLE,
     program::{ProgramOutput, run_program_in},
     random_grid,
-};
-use crossterm::event::{Event, KeyCode};
-use digitwalk::{
-    storage::LoadOptions,
-    tui::{App, AppConfig, LoadResult, TaskSpawner},
-};
-use ratatui::{
-    buffer::Buffer,
-    layout::Rect,
-    style::{Color, Style},
 };
 use roxmltree::{Document, Node};
 use serde_json::{Value, json};
@@ -31,7 +18,6 @@ const ANSWER_LINE: &str = "Smallest missing number: 17";
 const EXPLANATION_TITLE: &str = "Why 17 is missing";
 /// The title of the grid panel, unless the grid is cropped.
 const WHOLE_GRID_TITLE: &str = " Grid\n";
-const TASK_TIMEOUT: Duration = Duration::from_mins(1);
 
 fn run_explain(grid: &str, flags: &str) -> ProgramOutput {
     let directory = tempfile::tempdir().unwrap();
@@ -331,190 +317,4 @@ fn the_text_and_the_svg_of_explain_give_both_halves_of_the_proof() {
             assert!(words.contains(expected), "no {expected:?} in\n{output}");
         }
     }
-}
-
-/// Returns the x, y, width and height of each rectangle except the page's background.
-fn extract_rectangles(svg: &str) -> Vec<[usize; 4]> {
-    let document = Document::parse(svg).unwrap();
-    let get_bounds =
-        |node| ["x", "y", "width", "height"].map(|name| get_integer_attribute(node, name));
-    find_elements(&document, "rect")
-        .skip(1)
-        .map(get_bounds)
-        .collect()
-}
-
-#[test]
-fn quadrant_blocks_become_rectangles() {
-    // The quadrants in the order top left, top right, bottom left, bottom right.
-    let cases = [
-        ("▘", "#..."),
-        ("▝", ".#.."),
-        ("▖", "..#."),
-        ("▗", "...#"),
-        ("▀", "##.."),
-        ("▄", "..##"),
-        ("▌", "#.#."),
-        ("▐", ".#.#"),
-        ("▚", "#..#"),
-        ("▞", ".##."),
-        ("▛", "###."),
-        ("▜", "##.#"),
-        ("▙", "#.##"),
-        ("▟", ".###"),
-        ("█", "####"),
-    ];
-    for (symbol, expected) in cases {
-        let svg = digitwalk::tui::svg::render_buffer(&Buffer::with_lines([symbol]));
-        assert_eq!(extract_text(&svg), "", "{symbol}");
-        let rectangles = extract_rectangles(&svg);
-        let format_quadrant = |(x, y): (usize, usize)| {
-            let is_covered = rectangles.iter().any(|&[left, top, width, height]| {
-                left <= x && x + 5 <= left + width && top <= y && y + 10 <= top + height
-            });
-            if is_covered { '#' } else { '.' }
-        };
-        let actual = String::from_iter([(0, 0), (5, 0), (0, 10), (5, 10)].map(format_quadrant));
-        assert_eq!(actual, expected, "{symbol}");
-    }
-}
-
-#[test]
-fn the_pictures_of_a_large_grid_are_rectangles_and_not_glyphs() {
-    let svg = get_explain_stdout(&random_grid("50", 7).to_string(), "--svg");
-    assert!(
-        !svg.contains(|symbol| matches!(symbol, '\u{2580}'..='\u{259f}' | '\u{2801}'..='\u{28ff}'))
-    );
-    let is_dot = |&&[_, _, width, height]: &&[usize; 4]| width == height && width < 5;
-    assert_eq!(
-        extract_rectangles(&svg).iter().filter(is_dot).count(),
-        241 + 88 + 26
-    );
-}
-
-#[test]
-fn text_is_escaped_and_keeps_its_columns() {
-    let svg = digitwalk::tui::svg::render_buffer(&Buffer::with_lines(["<a&b>  \"", "語x\u{ffff}"]));
-    assert_eq!(extract_text(&svg), "<a&b>  \"\n 語x\u{fffd} ");
-}
-
-#[test]
-fn styles_become_colors_and_blocks_become_shapes() {
-    let mut buffer = Buffer::empty(Rect::new(0, 0, 6, 1));
-    let plain = Style::new();
-    buffer.set_string(0, 0, "r", plain.reversed());
-    buffer.set_string(1, 0, "d", plain.dim());
-    buffer.set_string(2, 0, "u", plain.fg(Color::Indexed(32)).bold().underlined());
-    buffer.set_string(3, 0, "█▄─", plain);
-    let svg = digitwalk::tui::svg::render_buffer(&buffer);
-    assert_eq!(extract_text(&svg), "rdu");
-    assert_eq!(
-        ["#ffffff", "#727272", "#0087d7"].map(|color| extract_text_with_color(&svg, color)),
-        ["r", "d", "u"]
-    );
-
-    let document = Document::parse(&svg).unwrap();
-    let weights: Vec<_> = find_elements(&document, "text")
-        .map(|run| run.attribute("font-weight"))
-        .collect();
-    assert_eq!(weights, [None, None, Some("bold")]);
-    assert_eq!(
-        extract_rectangles(&svg),
-        [
-            [0, 0, 10, 20],
-            [20, 17, 10, 1],
-            [30, 0, 10, 20],
-            [40, 10, 10, 10]
-        ]
-    );
-    assert_eq!(find_elements(&document, "path").count(), 1);
-}
-
-/// Opens `grid`, sends `keys` in one batch, and waits for the resulting tasks as the event loop
-/// does.
-fn run_explorer_with_keys(grid: &Path, keys: &str) -> App {
-    let (wake_sender, wake_receiver) = mpsc::channel();
-    let spawner = TaskSpawner::new(None, move || _ = wake_sender.send(()));
-    let loaded = LoadResult::from_file(grid, LoadOptions::default()).unwrap();
-    let config = AppConfig {
-        rule_flags: None,
-        spawner,
-        recovery_store: digitwalk::storage::RecoveryStore::new(grid.with_file_name("state")),
-        session_seed: 1,
-    };
-    let mut app = App::new(loaded, config);
-    let now = Instant::now();
-    let wait_until_idle = |app: &mut App| {
-        while app.newest_foreground_start().is_some() {
-            assert!(
-                now.elapsed() < TASK_TIMEOUT,
-                "the tasks did not finish within {TASK_TIMEOUT:?}"
-            );
-            let _ = wake_receiver.recv_timeout(Duration::from_millis(50));
-            app.poll_tasks(now);
-        }
-    };
-    app.set_screen_area(Rect::new(0, 0, 80, 24));
-    wait_until_idle(&mut app);
-    for key in keys.chars() {
-        let code = if key == '\n' {
-            KeyCode::Enter
-        } else {
-            KeyCode::Char(key)
-        };
-        app.handle_event(Event::Key(code.into()), now);
-    }
-    wait_until_idle(&mut app);
-    app
-}
-
-#[test]
-fn the_menu_saves_the_screen_and_loses_no_file() {
-    let directory = tempfile::tempdir().unwrap();
-    let [grid, file] = ["grid.txt", "screen.svg"].map(|name| directory.path().join(name));
-    fs::write(&grid, SAMPLE).unwrap();
-    let save = |path: &Path, following_keys: &str| {
-        run_explorer_with_keys(
-            &grid,
-            &format!(":svg\n{}\n{following_keys}", path.display()),
-        )
-    };
-    let read = |path| fs::read_to_string(path).unwrap();
-
-    // A key that is typed ahead is not in the picture.
-    let app = save(&file, "9");
-    assert!(app.model().workspace.document().is_unsaved());
-    assert_eq!(
-        app.model()
-            .workspace
-            .document()
-            .file
-            .as_ref()
-            .map(|file| file.source.path.as_path()),
-        Some(grid.as_path())
-    );
-    let text = extract_text(&read(&file));
-    assert!(
-        text.contains(EXPLANATION_TITLE) && text.contains("q quit"),
-        "{text}"
-    );
-    // The dialog shows the file name, and the header would show the save and the edit.
-    for unexpected in ["screen.svg", "saving", "unsaved"] {
-        assert!(!text.contains(unexpected), "{unexpected:?} in\n{text}");
-    }
-    assert!(save(&file, "").dialog.is_some());
-
-    fs::write(&file, "notes").unwrap();
-    save(&file, "n");
-    assert_eq!(read(&file), "notes");
-    save(&file, "y");
-    assert!(extract_text(&read(&file)).contains(EXPLANATION_TITLE));
-
-    save(&directory.path().join("pic"), "");
-    assert!(directory.path().join("pic.svg").is_file());
-
-    let get_error_message = |path| format!("{:?}", save(path, "").status_message);
-    assert!(get_error_message(&grid).contains("it holds a grid"));
-    assert!(get_error_message(directory.path()).contains("not a regular file"));
-    assert_eq!(read(&grid), SAMPLE);
 }

@@ -1,5 +1,6 @@
 //! The library: the engine against a reference solver, and the text format.
 
+mod embedding;
 mod engine;
 mod incremental;
 mod layouts;
